@@ -1,0 +1,106 @@
+// Arrays on the device, and copies to and from them.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "cyclotome/device/portability.hpp"
+
+namespace cyclotome::device {
+
+template <class T>
+using Array = Kokkos::View<T*, Space::memory_space>;
+
+template <class T>
+using HostSpan = Kokkos::View<T*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
+
+/// Copies `values` to the start of `array`.
+template <class T>
+void upload(Space const& space, std::vector<T> const& values, Array<T> const& array) {
+  Kokkos::deep_copy(space, Array<T>(array.data(), values.size()),
+                    HostSpan<T const>(values.data(), values.size()));
+  space.fence();
+}
+
+/// The first `count` values of `array`, once all queued work has finished.
+template <class T>
+std::vector<T> download(Space const& space, Array<T> const& array, std::size_t count) {
+  std::vector<T> values(count);
+  Kokkos::deep_copy(space, HostSpan<T>(values.data(), count), Array<T>(array.data(), count));
+  space.fence();
+  return values;
+}
+
+template <class T>
+std::vector<T> download(Space const& space, Array<T> const& array) {
+  return download(space, array, array.size());
+}
+
+/// Owns the arrays behind the bare pointers that kernels carry, and frees them with itself.
+class Arena {
+ public:
+  explicit Arena(Space space) : space_(std::move(space)) {}
+
+  template <class T>
+  T* zeros(std::string const& label, std::size_t count) {
+    arrays_.emplace_back(Kokkos::view_alloc(space_, label), count * sizeof(T));
+    return reinterpret_cast<T*>(arrays_.back().data());
+  }
+
+  template <class T>
+  T const* copy_of(std::string const& label, std::vector<T> const& values) {
+    T* const copy = zeros<T>(label, values.size());
+    upload(space_, values, Array<T>(copy, values.size()));
+    return copy;
+  }
+
+ private:
+  Space space_;
+  std::vector<Array<char>> arrays_;
+};
+
+/// Reads a word that another team of the same launch writes.
+template <class T>
+CYCLOTOME_INLINE T read_shared(T const* word) {
+#ifdef __CUDA_ARCH__
+  return *static_cast<T const volatile*>(word);
+#else
+  return __atomic_load_n(word, __ATOMIC_ACQUIRE);
+#endif
+}
+
+/// Writes a word that another team of the same launch reads.
+template <class T>
+CYCLOTOME_INLINE void write_shared(T* word, T value) {
+#ifdef __CUDA_ARCH__
+  *static_cast<T volatile*>(word) = value;
+#else
+  __atomic_store_n(word, value, __ATOMIC_RELEASE);
+#endif
+}
+
+/// Reads a value of 8 or 16 bytes that is used once, past a GPU's first-level cache.
+template <class T>
+CYCLOTOME_INLINE T read_streamed(T const* value) {
+#ifdef __CUDA_ARCH__
+  using Words = std::conditional_t<sizeof(T) == 16, ulonglong2, uint2>;
+  Words const words = __ldcg(reinterpret_cast<Words const*>(value));
+  T copy;
+  memcpy(&copy, &words, sizeof(T));
+  return copy;
+#else
+  return *value;
+#endif
+}
+
+/// Starts to bring a value into the second-level cache.
+CYCLOTOME_INLINE void prefetch(void const* address) {
+#ifdef __CUDA_ARCH__
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(address)));
+#else
+  __builtin_prefetch(address, 0, 2);
+#endif
+}
+
+}  // namespace cyclotome::device

@@ -1,0 +1,137 @@
+// Unsigned integers of a fixed number of words.
+#pragma once
+
+#include "cyclotome/field/carry_chain.hpp"
+
+namespace cyclotome::field {
+
+/// Least significant word first.
+template <class Word, int Count>
+struct Limbs {
+  static constexpr int kBits = Count * kWordBits<Word>;
+  Word word[Count];
+
+  /// The low kBits bits of `value`.
+  static CYCLOTOME_INLINE constexpr Limbs of(u128 value) {
+    Limbs limbs{};
+    CYCLOTOME_UNROLL
+    for (int i = 0; i < Count; ++i) {
+      limbs.word[i] = static_cast<Word>(value);
+      value >>= kWordBits<Word>;
+    }
+    return limbs;
+  }
+
+  [[nodiscard]] CYCLOTOME_INLINE constexpr u128 low_128_bits() const {
+    u128 value = 0;
+    CYCLOTOME_UNROLL
+    for (int i = Count - 1; i >= 0; --i) value = value << kWordBits<Word> | word[i];
+    return value;
+  }
+
+  friend CYCLOTOME_INLINE constexpr bool operator==(Limbs const& a, Limbs const& b) {
+    Word difference = 0;
+    CYCLOTOME_UNROLL
+    for (int i = 0; i < Count; ++i) difference |= a.word[i] ^ b.word[i];
+    return difference == 0;
+  }
+};
+
+/// a += b & mask, dropping the carry out.
+template <class Word, int Count>
+CYCLOTOME_INLINE constexpr void add_to(Limbs<Word, Count>& a, Limbs<Word, Count> const& b,
+                                       Word mask) {
+  CarryChain<Word> chain;
+  CYCLOTOME_UNROLL
+  for (int i = 0; i < Count; ++i) a.word[i] = chain.add(a.word[i], b.word[i] & mask);
+}
+
+/// a -= b. Returns all ones if that borrows, else 0.
+template <class Word, int Count>
+CYCLOTOME_INLINE constexpr Word subtract_from(Limbs<Word, Count>& a, Limbs<Word, Count> const& b) {
+  CarryChain<Word> chain;
+  CYCLOTOME_UNROLL
+  for (int i = 0; i < Count; ++i) a.word[i] = chain.subtract(a.word[i], b.word[i]);
+  return chain.subtract(0, 0);
+}
+
+/// A sum of rows a * digit * 2^(row * word bits), added in order. Products at even and at odd
+/// positions gather apart, so that within each they lie end to end and one chain adds a row's.
+template <class Word, int Count>
+class RowSum {
+ public:
+  using Factor = Limbs<Word, Count>;
+
+  /// Adds the row's products of words `first` and up.
+  CYCLOTOME_INLINE constexpr void add_row(int row, Factor const& a, Word digit, int first = 0) {
+    add_alternate({}, row, a, digit, first);
+    add_alternate({}, row, a, digit, first + 1);
+  }
+
+  /// Adds a whole row, whose digit is choose(the sum's word at the row's position).
+  template <class Choose>
+  CYCLOTOME_INLINE constexpr void add_chosen_row(int row, Factor const& a, Choose const& choose) {
+    CarryChain<Word> chain;
+    Word& lowest = halves_[row & 1][row];
+    if (row > 0) lowest = chain.add(lowest, halves_[~row & 1][row]);
+    Word const digit = choose(lowest);
+    add_alternate(chain, row, a, digit, 1);
+    add_alternate({}, row, a, digit, 0);
+  }
+
+  /// The words from `First` up. Those below must all have gone through `add_chosen_row`.
+  template <int First = 0>
+  [[nodiscard]] CYCLOTOME_INLINE constexpr Limbs<Word, 2 * Count - First> total() const {
+    Limbs<Word, 2 * Count - First> sum{};
+    CarryChain<Word> chain;
+    CYCLOTOME_UNROLL
+    for (int i = First; i < 2 * Count; ++i) {
+      sum.word[i - First] = i == 0 ? halves_[0][0] : chain.add(halves_[0][i], halves_[1][i]);
+    }
+    return sum;
+  }
+
+ private:
+  /// The sum so far is below 2^((row + Count + 1) * word bits), so no carry passes that.
+  CYCLOTOME_INLINE constexpr void add_alternate(CarryChain<Word> chain, int row, Factor const& a,
+                                                Word digit, int first) {
+    Word* const sum = halves_[(row + first) & 1] + row;
+    CYCLOTOME_UNROLL
+    for (int j = 0; j < Count; ++j) {
+      if (j < first || (j - first) % 2 != 0) continue;
+      chain.multiply_add(a.word[j], digit, sum[j], sum[j + 1]);
+      if (j + 2 == Count) sum[Count] = chain.add(sum[Count], 0);
+    }
+  }
+
+  Word halves_[2][2 * Count]{};
+};
+
+template <class Word, int Count>
+CYCLOTOME_INLINE constexpr Limbs<Word, 2 * Count> full_product(Limbs<Word, Count> const& a,
+                                                               Limbs<Word, Count> const& b) {
+  RowSum<Word, Count> sum;
+  CYCLOTOME_UNROLL
+  for (int i = 0; i < Count; ++i) sum.add_row(i, a, b.word[i]);
+  return sum.total();
+}
+
+/// Takes each cross product once, and doubles their sum.
+template <class Word, int Count>
+CYCLOTOME_INLINE constexpr Limbs<Word, 2 * Count> full_square(Limbs<Word, Count> const& a) {
+  RowSum<Word, Count> cross;
+  CYCLOTOME_UNROLL
+  for (int i = 0; i < Count; ++i) cross.add_row(i, a, a.word[i], i + 1);
+  Limbs<Word, 2 * Count> square = cross.total();
+  CYCLOTOME_UNROLL
+  for (int i = 2 * Count - 1; i > 0; --i) {
+    square.word[i] = square.word[i] << 1 | square.word[i - 1] >> (kWordBits<Word> - 1);
+  }
+  CarryChain<Word> chain;
+  CYCLOTOME_UNROLL
+  for (int i = 0; i < Count; ++i)
+    chain.multiply_add(a.word[i], a.word[i], square.word[2 * i], square.word[2 * i + 1]);
+  return square;
+}
+
+}  // namespace cyclotome::field

@@ -1,0 +1,118 @@
+// Montgomery's multiplication modulo any odd m below R = 2^bits, with or without its top bit set.
+// The form of x is x * R mod m. Make the object constexpr to fix the modulus at compile time.
+#pragma once
+
+#include "cyclotome/field/limbs.hpp"
+
+namespace cyclotome::field {
+
+/// The operations that need no set-up beyond one word's inverse. Results lie in [0, m).
+template <class Word, int Count>
+class MontgomeryReducer {
+ public:
+  using Value = Limbs<Word, Count>;
+
+  MontgomeryReducer() = default;
+  CYCLOTOME_INLINE constexpr explicit MontgomeryReducer(Value const& odd_modulus)
+      : modulus_(odd_modulus), inverse_((3 * odd_modulus.word[0]) ^ 2) {
+    // That start is right to 5 bits, and each of Newton's steps doubles them.
+    CYCLOTOME_UNROLL
+    for (int bits = 5; bits < kWordBits<Word>; bits *= 2)
+      inverse_ *= 2 - modulus_.word[0] * inverse_;
+  }
+
+  [[nodiscard]] CYCLOTOME_INLINE constexpr Value const& modulus() const { return modulus_; }
+
+  /// t / R mod m. Needs t < m * R.
+  [[nodiscard]] CYCLOTOME_INLINE constexpr Value reduce(Limbs<Word, 2 * Count> const& t) const {
+    // Builds the multiple u * m, u < R, whose low half is t's. The high halves are both below m,
+    // so their difference needs at most one correction, and no bit beyond the modulus's own.
+    RowSum<Word, Count> multiple;
+    Value high{};
+    CYCLOTOME_UNROLL
+    for (int i = 0; i < Count; ++i) {
+      multiple.add_chosen_row(i, modulus_,
+                              [&](Word so_far) -> Word { return (t.word[i] - so_far) * inverse_; });
+      high.word[i] = t.word[Count + i];
+    }
+    return subtract(high, multiple.template total<Count>());
+  }
+
+  /// a * b / R mod m. One factor must be below m.
+  [[nodiscard]] CYCLOTOME_INLINE constexpr Value multiply(Value const& a, Value const& b) const {
+    return reduce(full_product(a, b));
+  }
+  /// a * a / R mod m. Needs a * a < m * R.
+  [[nodiscard]] CYCLOTOME_INLINE constexpr Value square(Value const& a) const {
+    return reduce(full_square(a));
+  }
+  [[nodiscard]] CYCLOTOME_INLINE constexpr Value from_form(Value const& a) const {
+    Limbs<Word, 2 * Count> wide{};
+    CYCLOTOME_UNROLL
+    for (int i = 0; i < Count; ++i) wide.word[i] = a.word[i];
+    return reduce(wide);
+  }
+
+  /// Needs a < m and b <= m.
+  [[nodiscard]] CYCLOTOME_INLINE constexpr Value subtract(Value a, Value const& b) const {
+    Word const borrowed = subtract_from(a, b);
+    add_to(a, modulus_, borrowed);
+    return a;
+  }
+  /// Needs a < m and b <= m. Taken as a - (m - b), since a + b may not fit.
+  [[nodiscard]] CYCLOTOME_INLINE constexpr Value add(Value const& a, Value const& b) const {
+    Value complement = modulus_;
+    subtract_from(complement, b);
+    return subtract(a, complement);
+  }
+
+ private:
+  Value modulus_;
+  Word inverse_;  // 1 / m mod 2^(word bits)
+};
+
+template <class Word, int Count>
+class Montgomery : public MontgomeryReducer<Word, Count> {
+ public:
+  using Value = Limbs<Word, Count>;
+  using Reducer = MontgomeryReducer<Word, Count>;
+
+  CYCLOTOME_INLINE constexpr explicit Montgomery(Value const& odd_modulus)
+      : Reducer(odd_modulus), one_(this->add(Value{}, Value::of(1))) {
+    for (int i = 0; i < Value::kBits; ++i) one_ = this->add(one_, one_);
+    // The form of R, as a power of the form of 2.
+    r_squared_ = power(this->add(one_, one_), Value::kBits);
+  }
+
+  /// The form of 1.
+  [[nodiscard]] CYCLOTOME_INLINE constexpr Value const& one() const { return one_; }
+
+  /// The form of `plain`, which may be m or more.
+  [[nodiscard]] CYCLOTOME_INLINE constexpr Value to_form(Value const& plain) const {
+    return this->multiply(plain, r_squared_);
+  }
+  /// The form of x * plain, from the form of x.
+  [[nodiscard]] CYCLOTOME_INLINE constexpr Value scale(Value const& form,
+                                                       Value const& plain) const {
+    return this->multiply(form, to_form(plain));
+  }
+  /// The form of x^exponent, from the form of x.
+  [[nodiscard]] CYCLOTOME_INLINE constexpr Value power(Value form, u64 exponent) const {
+    Value result = one_;
+    for (; exponent != 0; exponent >>= 1, form = this->square(form)) {
+      if ((exponent & 1) != 0) result = this->multiply(result, form);
+    }
+    return result;
+  }
+
+ private:
+  Value one_;
+  Value r_squared_{};
+};
+
+// Limbs are as wide as the device's multiplier, where the width allows.
+using Montgomery64 = std::conditional_t<device::kIsGpu, Montgomery<u32, 2>, Montgomery<u64, 1>>;
+using Montgomery96 = Montgomery<u32, 3>;
+using Montgomery128 = std::conditional_t<device::kIsGpu, Montgomery<u32, 4>, Montgomery<u64, 2>>;
+
+}  // namespace cyclotome::field

@@ -1,0 +1,68 @@
+#include "cyclotome/device/description.hpp"
+
+#include <cmath>
+#include <iomanip>
+#include <sstream>
+#include <stdexcept>
+
+#include "cyclotome/device/portability.hpp"
+
+namespace cyclotome::device {
+
+Runtime::Runtime() {
+#ifdef KOKKOS_ENABLE_CUDA
+  // Kokkos would abort with a backtrace.
+  int count = 0;
+  if (cudaError_t const error = cudaGetDeviceCount(&count); error != cudaSuccess) {
+    throw std::runtime_error(std::string("this build needs an NVIDIA GPU and found none (") +
+                             cudaGetErrorString(error) +
+                             "); run it on a GPU node, or build for the CPU");
+  }
+#endif
+  Kokkos::initialize();
+}
+
+Runtime::~Runtime() { Kokkos::finalize(); }
+
+#ifdef KOKKOS_ENABLE_CUDA
+
+Description describe() {
+  if (!Kokkos::is_initialized()) return {"GPU", true, true};
+  int const id = Space().cuda_device();
+  cudaDeviceProp const& properties = Space().cuda_device_prop();
+  std::ostringstream name;
+  name << properties.name << " GPU-" << std::hex << std::setfill('0');
+  for (int i = 0; i < 16; ++i) {
+    if (i == 4 || i == 6 || i == 8 || i == 10) name << '-';
+    name << std::setw(2) << (properties.uuid.bytes[i] & 0xff);
+  }
+  // The ratio is 2 on data-centre cards, and 32 or more on the others.
+  int fp32_per_fp64 = 0;
+  cudaDeviceGetAttribute(&fp32_per_fp64, cudaDevAttrSingleToDoublePrecisionPerfRatio, id);
+  return {name.str(), true, fp32_per_fp64 <= 4};
+}
+
+#else
+
+Description describe() {
+#ifdef FP_FAST_FMA
+  bool const fast_fp64 = true;
+#else
+  bool const fast_fp64 = false;
+#endif
+  if (!Kokkos::is_initialized()) return {"CPU", false, fast_fp64};
+  int const threads =
+      Space().concurrency();  // NOLINT(readability-static-accessed-through-instance)
+  return {"CPU (" + std::string(Space::name()) + ", " + std::to_string(threads) +
+              (threads == 1 ? " thread)" : " threads)"),
+          false, fast_fp64};
+}
+
+#endif
+
+std::string back_end() {
+  return "Kokkos " + std::to_string(KOKKOS_VERSION / 10000) + "." +
+         std::to_string(KOKKOS_VERSION / 100 % 100) + " " + Space::name();
+}
+
+}  // namespace cyclotome::device
