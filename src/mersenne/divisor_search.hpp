@@ -1,0 +1,133 @@
+// The trial-factoring kernel. A team sieves a segment and then tests its survivors, so that on a
+// GPU some teams' sieves use the integer units while others' tests use the FP64 units.
+#pragma once
+
+#include "mersenne/divisor_tests.hpp"
+#include "mersenne/sieve.hpp"
+
+namespace cyclotome::mersenne {
+
+/// A window of k whose candidates all suit one test.
+struct Search {
+  u128 first_candidate;
+  u64 size;  ///< how many k
+  u32 exponent;
+  u32 class_modulus;
+  Ladder ladder;
+  // Its parts of the arrays that a launch's searches share.
+  int first_team;
+  int first_class;
+  int class_count;
+  int first_prime;
+  int prime_count;
+};
+
+struct Hit {
+  u64 k_offset;
+  int search;
+};
+
+struct SearchBatch {
+  Search const* searches;
+  int search_count;
+  u32 const* class_offsets;
+  SievingPrime* primes;
+  Hit* hits;
+  int hit_capacity;
+  int* hit_count;
+
+  /// The last search whose part of an array starts at or before `i`.
+  template <int Search::*First>
+  [[nodiscard]] CYCLOTOME_INLINE int owner_of(int i) const {
+    int low = 0;
+    for (int high = search_count; high - low > 1;) {
+      int const middle = (low + high) / 2;
+      (searches[middle].*First <= i ? low : high) = middle;
+    }
+    return low;
+  }
+};
+
+/// Fills in the batch's `primes`, one to an index.
+struct PlacePrimes {
+  SearchBatch batch;
+  u32 const* odd_primes;
+
+  CYCLOTOME_INLINE void operator()(int i) const {
+    Search const& search = batch.searches[batch.owner_of<&Search::first_prime>(i)];
+    batch.primes[i] = SievingPrime::of(odd_primes[i - search.first_prime], search.exponent,
+                                       search.class_modulus, search.first_candidate);
+  }
+};
+
+template <class Test>
+struct DivisorSearch {
+  static constexpr int kNextWordCell = Segment::kScratchWords;
+  static constexpr int kScratchBytes = 4 * (kNextWordCell + 1);
+  static constexpr int kResidentTeams = 4;
+
+  SearchBatch batch;
+
+  CYCLOTOME_INLINE void operator()(device::Lanes& lanes) const {
+    int const owner = batch.owner_of<&Search::first_team>(lanes.team());
+    Search const search = batch.searches[owner];
+    int const team = lanes.team() - search.first_team;
+    u32 const class_offset = batch.class_offsets[search.first_class + team % search.class_count];
+    u32 const index = team / search.class_count;
+    u64 const k_offset = class_offset + u64{index} * kSegmentBits * search.class_modulus;
+    if (k_offset >= search.size) return;
+    u64 const left_in_class = (search.size - k_offset - 1) / search.class_modulus + 1;
+    Segment const segment{batch.primes + search.first_prime, search.prime_count, class_offset,
+                          index,
+                          static_cast<int>(device::smaller(left_in_class, u64{kSegmentBits}))};
+    lanes.share(0, 1, [&](int /*first*/) { lanes.write(kNextWordCell, 0U); });
+    segment.sieve(lanes);
+
+    u64 const two_p = 2 * u64{search.exponent};
+    Test test(search.first_candidate + u128{k_offset} * two_p, two_p * search.class_modulus,
+              search.ladder.start);
+    test_survivors(lanes, segment.words(), search.ladder, test, [&](int survivor) {
+      int const slot = Kokkos::atomic_fetch_add(batch.hit_count, 1);
+      if (slot < batch.hit_capacity)
+        batch.hits[slot] = {k_offset + u64{search.class_modulus} * survivor, owner};
+    });
+  }
+
+ private:
+  /// Lanes take words of the sieve as they need them, so all stay busy until the last few.
+  template <class Report>
+  static CYCLOTOME_INLINE void test_survivors(device::Lanes& lanes, int words, Ladder ladder,
+                                              Test& test, Report const& report) {
+    constexpr int kNone = -1;
+    PerLane<u32> untested;
+    PerLane<int> word;
+    PerLane<int> survivor;
+    lanes.each([&](Lane lane) { untested(lane) = 0; });
+    auto const take_next = [&](Lane lane) {
+      survivor(lane) = kNone;
+      while (untested(lane) == 0) {
+        word(lane) = static_cast<int>(lanes.fetch_and_increment(kNextWordCell));
+        if (word(lane) >= words) return false;
+        untested(lane) = lanes.read<u32>(word(lane));
+      }
+      survivor(lane) = 32 * word(lane) + device::lowest_set_bit(untested(lane));
+      untested(lane) &= untested(lane) - 1;
+      return true;
+    };
+    while (lanes.any(take_next)) {
+      lanes.each([&](Lane lane) { test.start(lane, device::larger(survivor(lane), 0)); });
+      for (int bit = ladder.steps - 1; bit >= 0; --bit) {
+        if ((ladder.doublings >> bit & 1) != 0) {
+          lanes.each([&](Lane lane) { test.template square<true>(lane); });
+        } else {
+          lanes.each([&](Lane lane) { test.template square<false>(lane); });
+        }
+      }
+      lanes.each_in_turn([&](Lane lane) {
+        if (test.divides(lane) && survivor(lane) != kNone) report(survivor(lane));
+      });
+    }
+  }
+};
+
+}  // namespace cyclotome::mersenne

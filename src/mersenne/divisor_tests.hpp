@@ -1,0 +1,202 @@
+// Ways to tell whether q divides 2^p - 1, by the size of q. Each holds one candidate in each lane.
+//
+// A test is built for the candidates first + index * step, with step < 2^46 and index < 2^18.
+// `start` takes each lane's index. `square` then follows the bits of a Ladder, and `divides` tells.
+// Every rounding in the FP64 tests matters, so they must not be built with fast-math.
+#pragma once
+
+#include <cmath>
+
+#include "cyclotome/device/lanes.hpp"
+#include "cyclotome/field/montgomery.hpp"
+
+namespace cyclotome::mersenne {
+
+using device::Lane;
+using device::PerLane;
+
+/// From 2^start: for each of the low `steps` bits of `doublings`, from the top, square, and double
+/// if it is set.
+struct Ladder {
+  int start;
+  int steps;
+  u32 doublings;
+
+  /// Reaches 2^p, from a start of at most `max_start`.
+  static Ladder up_to(u32 exponent, int max_start) {
+    int steps = 0;
+    while (exponent >> steps > static_cast<u32>(max_start)) ++steps;
+    return {static_cast<int>(exponent >> steps), steps, exponent};
+  }
+};
+
+// Adding 1.5 * 2^(52 + k) rounds to a multiple of 2^k.
+inline constexpr double kRound0 = 0x1.8p52;
+inline constexpr double kRound26 = 0x1.8p78;
+inline constexpr double kRound53 = 0x1.8p105;
+
+/// q < 2^50 in one double, at 6 operations a squaring.
+class SingleDoubleTest {
+ public:
+  static constexpr int kCost = 6;  ///< roughly, in FP64 operations a squaring
+
+  static Ladder ladder(u32 exponent, int /*fewest_bits*/) { return Ladder::up_to(exponent, 49); }
+
+  CYCLOTOME_INLINE SingleDoubleTest(u128 first, u64 step, int start)
+      : first_(static_cast<double>(static_cast<u64>(first))),
+        step_(static_cast<double>(step)),
+        start_(static_cast<double>(u64{1} << start)) {}
+
+  CYCLOTOME_INLINE void start(Lane lane, int index) {
+    q_(lane) = std::fma(index, step_, first_);
+    reciprocal_(lane) = 1 / q_(lane);
+    x_(lane) = product(lane, start_, 1);
+  }
+  template <bool Doubles>
+  CYCLOTOME_INLINE void square(Lane lane) {
+    x_(lane) = product(lane, x_(lane), Doubles ? x_(lane) + x_(lane) : x_(lane));
+  }
+  [[nodiscard]] CYCLOTOME_INLINE bool divides(Lane lane) const {
+    return x_(lane) == 1 || x_(lane) == 1 - q_(lane);
+  }
+
+ private:
+  /// If |x| <= q and |y| <= 2q, the quotient is below 2^51 and off by under 1, so |result| < q.
+  [[nodiscard]] CYCLOTOME_INLINE double product(Lane lane, double x, double y) const {
+    double const top = x * y;
+    double const quotient = std::fma(top, reciprocal_(lane), kRound0) - kRound0;
+    return std::fma(-quotient, q_(lane), top) + std::fma(x, y, -top);
+  }
+
+  double first_;
+  double step_;
+  double start_;
+  PerLane<double> q_;
+  PerLane<double> reciprocal_;
+  PerLane<double> x_;
+};
+
+/// 2^55 < q < 2^77 in two doubles, at 26 operations a squaring.
+class SplitDoubleTest {
+ public:
+  static constexpr int kCost = 26;
+
+  /// The start must be below q / 2.
+  static Ladder ladder(u32 exponent, int fewest_bits) {
+    return Ladder::up_to(exponent, fewest_bits - 2);
+  }
+
+  CYCLOTOME_INLINE SplitDoubleTest(u128 first, u64 step, int start)
+      : first_(split(first)), step_(split(step)), start_(normalized(0, std::ldexp(1.0, start))) {}
+
+  CYCLOTOME_INLINE void start(Lane lane, int index) {
+    Split const q = normalized(std::fma(index, step_.high, first_.high),
+                               std::fma(index, step_.low, first_.low));
+    q_high_(lane) = q.high;
+    q_low_(lane) = q.low;
+    reciprocal_(lane) = 1 / (q.high + q.low);
+    x_high_(lane) = start_.high;
+    x_low_(lane) = start_.low;
+  }
+
+  /// Gives about (-q/2, q/2). Every step is exact or has its error recovered. At q = 2^77, `rest`
+  /// reaches 2^103.9 of an exact 2^105, and the low sum 2^52.6 of 2^53.
+  template <bool Doubles>
+  CYCLOTOME_INLINE void square(Lane lane) {
+    Split const q{q_high_(lane), q_low_(lane)};
+    Split const x{x_high_(lane), x_low_(lane)};
+    double const twice_high = x.high + x.high;
+    Split const y = Doubles ? Split{twice_high, x.low + x.low} : x;
+
+    double const top = x.high * y.high;
+    double const top_error = std::fma(x.high, y.high, -top);
+    double const upper =
+        std::fma(top, reciprocal_(lane), kRound26) - kRound26;  // the quotient's top 50 bits
+    double const cross = std::fma(twice_high, y.low, kRound53);
+    double const cross_error = std::fma(twice_high, y.low, kRound53 - cross);
+    double const middle = std::fma(-upper, q.low, cross);
+    double const middle_error = std::fma(-upper, q.low, cross - middle);
+    double const rest = (middle - kRound53) + (std::fma(-upper, q.high, top) + top_error);
+    double const lower = std::fma(rest, reciprocal_(lane), kRound0) - kRound0;
+    Split const result = normalized(std::fma(-lower, q.high, rest) + (cross_error + middle_error),
+                                    std::fma(-lower, q.low, x.low * y.low));
+    x_high_(lane) = result.high;
+    x_low_(lane) = result.low;
+  }
+  [[nodiscard]] CYCLOTOME_INLINE bool divides(Lane lane) const {
+    return x_high_(lane) + x_low_(lane) == 1;
+  }
+
+ private:
+  /// high + low, with high a multiple of 2^26 and |low| <= 2^25.
+  struct Split {
+    double high;
+    double low;
+  };
+
+  static CYCLOTOME_INLINE Split normalized(double high, double low) {
+    double const carry = (low + kRound26) - kRound26;
+    return {high + carry, low - carry};
+  }
+  static CYCLOTOME_INLINE Split split(u128 value) {
+    return normalized(static_cast<double>(static_cast<u64>(value >> 26)) * 0x1p26,
+                      static_cast<u32>(value) & 0x3ffffff);
+  }
+
+  Split first_;
+  Split step_;
+  Split start_;
+  PerLane<double> q_high_;
+  PerLane<double> q_low_;
+  PerLane<double> reciprocal_;
+  PerLane<double> x_high_;
+  PerLane<double> x_low_;
+};
+
+/// Any q that fits the limbs. It finds 2^-p, which is 1 just when 2^p is and needs no division to
+/// set up: a plain power of two is already the Montgomery form of a negative power.
+template <class Montgomery>
+class MontgomeryTest {
+ public:
+  using Reducer = typename Montgomery::Reducer;
+  using Value = typename Reducer::Value;
+  static constexpr int kCost = Value::kBits * Value::kBits / 100;
+
+  /// The form of 2^-d becomes that of 2^-2d by squaring, and of 2^-(d - 1) by doubling. The plain
+  /// 2^-p has d = p + bits. The start, d > bits / 2, has a square below R, as `square` needs.
+  static Ladder ladder(u32 exponent, int /*fewest_bits*/) {
+    u64 const last =
+        u64{exponent} + Value::kBits - 1;  // d - 1, whose bits are the doublings' opposites
+    int steps = 0;
+    while (last >> steps >= Value::kBits) ++steps;
+    return {Value::kBits - 1 - static_cast<int>(last >> steps), steps, static_cast<u32>(~last)};
+  }
+
+  CYCLOTOME_INLINE MontgomeryTest(u128 first, u64 step, int start)
+      : first_(first), step_(step), start_(Value::of(u128{1} << start)) {}
+
+  CYCLOTOME_INLINE void start(Lane lane, int index) {
+    q_(lane) = Reducer(Value::of(first_ + step_ * static_cast<u32>(index)));
+    x_(lane) = start_;
+  }
+  template <bool Doubles>
+  CYCLOTOME_INLINE void square(Lane lane) {
+    Value const x = q_(lane).square(x_(lane));
+    x_(lane) = Doubles ? q_(lane).add(x, x) : x;
+  }
+  [[nodiscard]] CYCLOTOME_INLINE bool divides(Lane lane) const { return x_(lane) == Value::of(1); }
+
+ private:
+  u128 first_;
+  u64 step_;
+  Value start_;
+  PerLane<Reducer> q_;
+  PerLane<Value> x_;
+};
+
+using Montgomery64Test = MontgomeryTest<field::Montgomery64>;
+/// On a CPU, two 64-bit limbs are faster than three of 32.
+using Montgomery96Test =
+    MontgomeryTest<std::conditional_t<device::kIsGpu, field::Montgomery96, field::Montgomery128>>;
+
+}  // namespace cyclotome::mersenne

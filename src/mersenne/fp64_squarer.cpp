@@ -1,0 +1,11 @@
+#include "mersenne/fp64_ring.hpp"
+#include "mersenne/transform_squarer.hpp"
+#include "mersenne/transform_squarers.hpp"
+
+namespace cyclotome::mersenne {
+
+std::unique_ptr<Squarer> make_fp64_squarer(u32 exponent, Shape const& shape) {
+  return std::make_unique<TransformSquarer<Fp64Ring, double>>(exponent, shape);
+}
+
+}  // namespace cyclotome::mersenne

@@ -1,0 +1,11 @@
+#include "mersenne/ntt_ring.hpp"
+#include "mersenne/transform_squarer.hpp"
+#include "mersenne/transform_squarers.hpp"
+
+namespace cyclotome::mersenne {
+
+std::unique_ptr<Squarer> make_ntt_squarer(u32 exponent, Shape const& shape) {
+  return std::make_unique<TransformSquarer<NttRing, field::M61, field::M31>>(exponent, shape);
+}
+
+}  // namespace cyclotome::mersenne
