@@ -1,0 +1,9 @@
+# The first 100 squarings of a PRP test of 2^136279841 - 1, which GIMPS found prime in 2024.
+# Remove `iterations` for the whole test.
+job: mersenne
+output: out/record_prime
+exponents: [136279841]
+test:
+  method: prp
+  transform: auto  # or fp64, or ntt
+  iterations: 100

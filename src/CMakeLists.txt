@@ -1,0 +1,67 @@
+# The library: the mathematics, with no MPI, HDF5 or YAML.
+function(cyclotome_add_library target)
+  set(sources
+      mersenne/ntt_squarer.cpp
+      mersenne/fp64_squarer.cpp
+      mersenne/trial_factoring.cpp
+      mersenne/direct_squarer.cpp
+      mersenne/factors.cpp
+      mersenne/primality.cpp
+      mersenne/shape.cpp
+      mersenne/squarer.cpp
+      field/self_check.cpp
+      device/description.cpp)
+  list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/src/)
+  add_library(${target} STATIC ${sources})
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(${target} PUBLIC PkgConfig::GMP PRIVATE PkgConfig::PRIMESIEVE)
+  cyclotome_holds_kernels(${target})
+endfunction()
+cyclotome_add_library(cyclotome_library)
+
+add_library(
+  cyclotome_jobs STATIC
+  cluster/dispatcher.cpp
+  cluster/log.cpp
+  cluster/progress.cpp
+  cluster/runner.cpp
+  cluster/world.cpp
+  deck/deck.cpp
+  deck/text.cpp
+  deck/value.cpp
+  store/digest.cpp
+  store/files.cpp
+  store/hdf5.cpp
+  store/results.cpp
+  workloads/mersenne/benchmarks.cpp
+  workloads/mersenne/campaign.cpp
+  workloads/mersenne/costs.cpp
+  workloads/mersenne/exponents.cpp
+  workloads/mersenne/export.cpp
+  workloads/mersenne/findings.cpp
+  workloads/mersenne/self_tests.cpp
+  workloads/mersenne/settings.cpp
+  workloads/mersenne/worker.cpp
+  workloads/workload.cpp)
+target_link_libraries(
+  cyclotome_jobs
+  PUBLIC cyclotome_library fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto HDF5::HDF5 Threads::Threads
+  PRIVATE MPI::MPI_CXX PkgConfig::PRIMESIEVE PkgConfig::YAML spdlog::spdlog)
+
+add_executable(
+  cyclotome
+  cli/bench.cpp
+  cli/check.cpp
+  cli/export.cpp
+  cli/main.cpp
+  cli/ranks.cpp
+  cli/request.cpp
+  cli/run.cpp
+  cli/selftest.cpp)
+target_link_libraries(cyclotome PRIVATE cyclotome_jobs CLI11::CLI11)
+target_compile_definitions(cyclotome PRIVATE CYCLOTOME_VERSION="${PROJECT_VERSION}")
+set_target_properties(cyclotome PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+install(TARGETS cyclotome)
+
+# Nothing above the library is hot, and this builds it in half the time.
+target_compile_options(cyclotome_jobs PUBLIC $<$<CONFIG:Release>:-O1>)

@@ -1,0 +1,82 @@
+#include <CLI/CLI.hpp>
+
+#include "cli/commands.hpp"
+#include "cluster/log.hpp"
+#include "cyclotome/device/description.hpp"
+#include "deck/input_error.hpp"
+
+namespace cyclotome::cli {
+
+int report(std::exception const& error) {
+  cluster::log_error(error.what());
+  return dynamic_cast<deck::InputError const*>(&error) != nullptr ? kBadInput : kFailed;
+}
+
+namespace {
+
+int dispatch(int argc, char** argv) {
+  CLI::App app("Hunts Mersenne primes on GPU clusters.", "cyclotome");
+  app.set_version_flag("--version", "cyclotome " CYCLOTOME_VERSION " (" + device::back_end() + ")");
+  app.require_subcommand(0, 1);
+  int status = kBadInput;
+  auto const command = [&](char const* name, char const* summary, std::string const& example,
+                           auto action) {
+    return app.add_subcommand(name, summary)
+        ->footer("Example: " + example)
+        ->callback([&status, action] { status = action(); });
+  };
+
+  DeckArguments deck;
+  for (CLI::App* const reads_deck :
+       {command("run", "Start or resume a deck's run", "mpirun -n 4 cyclotome run deck.yaml",
+                [&] { return run(deck); }),
+        command("check", "Validate a deck and print its plan",
+                "cyclotome check deck.yaml --set trial_factor.to_bits=60",
+                [&] { return check(deck); })}) {
+    reads_deck->add_option("deck", deck.path, "A YAML file")->required();
+    reads_deck->add_option("--set", deck.overrides, "Override a key of the deck")
+        ->type_name("KEY.PATH=VALUE")
+        ->allow_extra_args(false);
+  }
+
+  std::string output;
+  std::string format = "csv";
+  CLI::App* const exporter = command("export", "Print a run's results as text",
+                                     "cyclotome export out/first_run --format perfect",
+                                     [&] { return export_results(output, format); });
+  exporter->add_option("output", output, "A run's output folder")->required();
+  exporter->add_option("--format", format, "The default is csv")
+      ->transform(CLI::IsMember({"csv", "json", "perfect"}, CLI::ignore_case));
+
+  command("selftest", "Check every kernel on every rank's device", "mpirun -n 4 cyclotome selftest",
+          selftest);
+
+  BenchArguments timing;
+  CLI::App* const timer =
+      command("bench", "Time the kernels on this device",
+              "cyclotome bench square --exponent 80000023", [&] { return bench(timing); });
+  timer->add_option("names", timing.names, "Only benchmarks whose names start so");
+  timer->add_option("--exponent", timing.exponents, "Time this exponent instead; may be repeated")
+      ->check(CLI::Range(2U, ~0U))
+      ->allow_extra_args(false);
+  timer->add_flag("--json", timing.json, "Print JSON");
+
+  try {
+    app.parse(argc, argv);
+  } catch (CLI::ParseError const& error) {
+    return app.exit(error) == 0 ? kFinished : kBadInput;
+  }
+  if (app.get_subcommands().empty()) std::cerr << app.help();
+  return status;
+}
+
+}  // namespace
+}  // namespace cyclotome::cli
+
+int main(int argc, char** argv) {
+  try {
+    return cyclotome::cli::dispatch(argc, argv);
+  } catch (std::exception const& error) {
+    return cyclotome::cli::report(error);
+  }
+}

@@ -1,0 +1,21 @@
+// The log goes to standard output, and warnings and errors to standard error.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace cyclotome::cluster {
+
+/// Whether a person is watching standard output, through mpirun too.
+bool output_is_terminal();
+
+void log_info(std::string_view line);
+void log_warning(std::string_view line);
+void log_error(std::string_view line);
+
+/// As in 1:02:03, or 12d 1:02:03.
+std::string format_duration(double seconds);
+/// Three digits and a prefix, as in "1.25 G", for a unit to follow.
+std::string format_count(double count);
+
+}  // namespace cyclotome::cluster

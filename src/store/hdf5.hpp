@@ -1,0 +1,52 @@
+// A thin layer over HDF5's C interface: handles that close themselves, and errors that throw.
+#pragma once
+
+#include <hdf5.h>
+
+#include <filesystem>
+#include <utility>
+
+#include "store/table.hpp"
+
+namespace cyclotome::store::hdf5 {
+
+/// Throws std::runtime_error with HDF5's innermost message if `status` is negative.
+hid_t checked(hid_t status);
+
+class Handle {
+ public:
+  Handle(hid_t id)
+      : id_(checked(id)) {}  // NOLINT(google-explicit-constructor): wraps calls' results
+  Handle(Handle&& other) noexcept : id_(std::exchange(other.id_, H5I_INVALID_HID)) {}
+  Handle& operator=(Handle&&) = delete;
+  ~Handle() {
+    if (id_ >= 0) H5Idec_ref(id_);
+  }
+
+  operator hid_t() const { return id_; }  // NOLINT(google-explicit-constructor): goes into calls
+  /// As the destructor, but reports what could not be written.
+  void close() { checked(H5Idec_ref(std::exchange(id_, H5I_INVALID_HID))); }
+
+ private:
+  hid_t id_;
+};
+
+// Files are written once and never changed, so neither takes a lock, and no reader disturbs a run.
+Handle create(std::filesystem::path const& path);
+Handle open(std::filesystem::path const& path);
+
+/// The names in a group, sorted.
+std::vector<std::string> members(hid_t group);
+
+void write_attribute(hid_t object, char const* name, std::string const& text);
+void write_attribute(hid_t object, char const* name, std::uint64_t number);
+std::string text_attribute(hid_t object, char const* name);
+std::uint64_t integer_attribute(hid_t object, char const* name);
+
+void write_text(hid_t group, char const* name, std::string const& text);
+std::string read_text(hid_t group, char const* name);
+
+void write_column(hid_t group, std::string const& name, Column const& column);
+Column read_column(hid_t group, std::string const& name);
+
+}  // namespace cyclotome::store::hdf5

@@ -1,0 +1,87 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cyclotome/field/self_check.hpp"
+#include "cyclotome/mersenne/primality.hpp"
+#include "cyclotome/mersenne/trial_factoring.hpp"
+#include "workloads/mersenne/checks.hpp"
+
+namespace cyclotome::workloads::mersenne_job {
+namespace {
+
+using mersenne::Transform;
+
+bool squares_as_gmp_does(mersenne::Shape const& shape, u32 exponent) {
+  gmp_randclass random(gmp_randinit_default);
+  mpz_class const x = random.get_z_bits(exponent);
+  mpz_class const y = random.get_z_bits(exponent);
+  auto const result = [&](std::unique_ptr<mersenne::Squarer> const& squarer) {
+    squarer->load(0, x);
+    squarer->load(1, y);
+    squarer->square(0, 2, -2, {});
+    squarer->multiply(0, 1);
+    return squarer->store(0);
+  };
+  return result(make_transform_squarer(exponent, shape)) ==
+         result(mersenne::make_direct_squarer(exponent));
+}
+
+/// Every column kernel, every middle radix of both passes, and the middle pass.
+bool every_kernel_squares(Transform transform) {
+  return std::ranges::all_of(shapes(transform), [](mersenne::Shape const& shape) {
+    if (shape.scale > 9 || (shape.scale > 0 && shape.radix != 9)) return true;
+    // Narrow words test the same transform, and spare GMP's time.
+    return squares_as_gmp_does(shape,
+                               shape.scale < 6 ? shape.max_exponent() : shape.min_exponent() + 1);
+  });
+}
+
+/// One factor for each size that has a kernel of its own.
+bool finds_known_factors(bool use_fp64) {
+  struct Known {
+    u32 exponent;
+    u64 k;
+  };
+  constexpr Known kKnown[] = {{200731, 2614221933},
+                              {200017, 85846303143},
+                              {55003129, 160638687327},
+                              {51027377, 762832516479103},
+                              {53097391, 1660470362901298004}};
+  mersenne::TrialFactorer factorer(use_fp64);
+  return std::ranges::all_of(kKnown, [&](Known const& known) {
+    mersenne::FactorWindow const window{known.exponent, known.k - 1'000'000, known.k + 1'000'000};
+    return factorer.divisors({&window, 1}).front() == std::vector<u128>{window.candidate(known.k)};
+  });
+}
+
+bool gives_residue(mersenne::TestRequest const& request, u64 res64) {
+  return test_primality(request).res64 == res64;
+}
+
+}  // namespace
+
+std::vector<SelfTest> self_tests() {
+  std::vector<SelfTest> tests{
+      {"montgomery", [] { return field::montgomery_mismatches() == 0; }},
+      {"trial_factor_fp64", [] { return finds_known_factors(true); }},
+      {"trial_factor_integer", [] { return finds_known_factors(false); }},
+  };
+  for (Transform const transform : {Transform::fp64, Transform::ntt}) {
+    tests.push_back({fmt::format("square_{}", name_of(transform)),
+                     [=] { return every_kernel_squares(transform); }});
+    // From Mlucas's self-test table.
+    tests.push_back({fmt::format("lucas_lehmer_{}", name_of(transform)), [=] {
+                       return gives_residue(
+                           {1001467, mersenne::Method::lucas_lehmer, transform, 100},
+                           0x6B1C76AB5431FDA4);
+                     }});
+    tests.push_back({fmt::format("prp_{}", name_of(transform)), [=] {
+                       return gives_residue({1001467, mersenne::Method::prp, transform, 100},
+                                            0xA750B4E8AEB33412);
+                     }});
+  }
+  return tests;
+}
+
+}  // namespace cyclotome::workloads::mersenne_job

@@ -1,0 +1,58 @@
+// One kind of `job:`, as the commands see it.
+#pragma once
+
+#include <memory>
+#include <ostream>
+
+#include "cluster/work.hpp"
+#include "deck/value.hpp"
+#include "store/results.hpp"
+
+namespace cyclotome::workloads {
+
+/// A campaign that a deck has described in full. It is made on rank 0 alone, and needs no device.
+class Job : public cluster::Campaign {
+ public:
+  /// Equal for decks that give the same results, however they are written.
+  [[nodiscard]] virtual std::string input_digest() const = 0;
+  /// What will be done, a line to a step.
+  [[nodiscard]] virtual std::vector<std::string> plan() const = 0;
+  [[nodiscard]] virtual double device_bytes() const = 0;
+  [[nodiscard]] virtual double disk_bytes() const = 0;
+};
+
+struct SelfTest {
+  std::string name;
+  std::function<bool()> passes;
+};
+
+struct Benchmark {
+  /// Runs the given number of repetitions, waits for them, and gives the amount of work done.
+  using Run = std::function<double(std::uint64_t)>;
+
+  std::string name;
+  std::string size;
+  std::string measure;  ///< what the amount counts
+  std::function<Run()> prepare;
+};
+
+struct BenchmarkOptions {
+  std::vector<std::uint32_t> exponents;  ///< in place of the usual ones
+};
+
+struct Workload {
+  std::string_view name;
+  deck::Names keys;  ///< of the deck, beyond those that every deck has
+  std::unique_ptr<Job> (*read)(deck::Value const& root);
+  cluster::Worker (*make_worker)();
+  void (*print)(store::Results const& results, std::string const& format, std::ostream& out);
+  std::vector<SelfTest> (*self_tests)();
+  std::vector<Benchmark> (*benchmarks)(BenchmarkOptions const& options);
+};
+
+std::vector<Workload> const& all();
+
+/// Throws InputError if there is none of that name.
+Workload const& named(std::string_view name);
+
+}  // namespace cyclotome::workloads
