@@ -1,0 +1,8 @@
+#define CATCH_CONFIG_RUNNER
+#include "cyclotome/device/description.hpp"
+#include "test.hpp"
+
+int main(int argc, char** argv) {
+  cyclotome::device::Runtime const runtime;
+  return Catch::Session().run(argc, argv);
+}
