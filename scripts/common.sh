@@ -2,6 +2,7 @@
 # shellcheck shell=bash
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+cores=$(env -u OMP_NUM_THREADS nproc)
 # Open MPI refuses root, which is the only user in many containers.
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 
@@ -64,7 +65,7 @@ configure() {
       echo "then set Kokkos_ROOT to its prefix. See docs/building.md." >&2
     fi
     if [[ -n $cuda_kokkos && ( -z $kokkos || $kokkos == "$cuda_kokkos" ) ]]; then kokkos=/usr; fi
-    ranks=$(nproc)
+    ranks=$cores
     export OMP_NUM_THREADS=${OMP_NUM_THREADS:-1}
   fi
 

@@ -22,6 +22,16 @@ std::string joined(std::string const& path, std::string const& key) {
   return path.empty() ? key : path + "." + key;
 }
 
+/// The parser's own messages do not name these causes.
+std::string_view remedy_for(std::string_view bad_yaml) {
+  auto const has = [&](std::string_view part) { return bad_yaml.find(part) != std::string::npos; };
+  if (has("```")) return "remove the ``` lines";
+  if (has("\r") && !has("\n")) return "end lines with LF or CRLF, not a bare carriage return";
+  if (has("\u00a0")) return "replace the non-breaking spaces by plain ones";
+  if (has("\n\t") || has(" \t")) return "indent with spaces, not tabs";
+  return "check the brackets, quotes and indentation here and just above";
+}
+
 /// Builds values from the parser's events, which come before any limit can be passed. Its own tree
 /// would hide repeated keys, and let aliases loop.
 class Builder final : public YAML::EventHandler {
@@ -36,13 +46,8 @@ class Builder final : public YAML::EventHandler {
       while (parser.HandleNextDocument(*this)) {
       }
     } catch (YAML::Exception const& error) {
-      bool const has_tab =
-          text.find("\n\t") != std::string::npos || text.find(" \t") != std::string::npos;
       place_at(error.mark)
-          .fail(fmt::format(
-              "not valid YAML ({}); {}", error.msg,
-              has_tab ? "indent with spaces, not tabs"
-                      : "check the brackets, quotes and indentation here and just above"));
+          .fail(fmt::format("not valid YAML ({}); {}", error.msg, remedy_for(text)));
     }
     return root_;
   }

@@ -138,7 +138,7 @@ std::string suggestion(std::string_view word, std::vector<std::string_view> cons
   auto const distance = [&](std::string_view choice) { return edit_distance(lower, choice); };
   auto const nearest = std::ranges::min_element(choices, {}, distance);
   if (nearest == choices.end() || distance(*nearest) > 1 + nearest->size() / 4) return {};
-  return fmt::format("did you mean {}? ", *nearest);
+  return fmt::format("Did you mean {}? ", *nearest);
 }
 
 }  // namespace cyclotome::deck

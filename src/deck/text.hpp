@@ -30,7 +30,7 @@ std::string_view trimmed(std::string_view text);
 /// The text in quotes, on one line and cut short, for a message.
 std::string quoted(std::string_view text);
 
-/// "did you mean x? " if one of the choices is a near miss, else nothing.
+/// "Did you mean x? " if one of the choices is a near miss, else nothing.
 std::string suggestion(std::string_view word, std::vector<std::string_view> const& choices);
 
 }  // namespace cyclotome::deck

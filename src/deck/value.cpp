@@ -24,8 +24,8 @@ void Value::allow_only(Names const& keys) const {
     if (std::ranges::find(keys, child.key) != keys.end()) continue;
     bool const lacks_space = child.key.find(':') != std::string::npos;
     child.fail(
-        fmt::format("unknown key; {}The keys here are {}",
-                    lacks_space ? "put a space after the colon. " : suggestion(child.key, keys),
+        fmt::format("unknown key. {}The keys here are {}",
+                    lacks_space ? "Put a space after the colon. " : suggestion(child.key, keys),
                     fmt::join(keys, ", ")));
   }
 }
@@ -52,7 +52,7 @@ std::string const& Value::text() const {
 std::size_t Value::choice(Names const& choices) const {
   auto const chosen = std::ranges::find(choices, lower_case(trimmed(text())));
   if (chosen == choices.end()) {
-    fail(fmt::format("{} is not a choice; {}Use one of {}", deck::quoted(scalar),
+    fail(fmt::format("{} is not a choice. {}Use one of {}", deck::quoted(scalar),
                      suggestion(scalar, choices), fmt::join(choices, ", ")));
   }
   return chosen - choices.begin();

@@ -14,7 +14,7 @@ namespace cyclotome::deck {
 
 using Names = std::vector<std::string_view>;
 
-struct Value {
+struct Value {  // NOLINT(misc-no-recursion): the parser bounds the depth
   enum class Kind { empty, scalar, list, map };
 
   Kind kind = Kind::empty;

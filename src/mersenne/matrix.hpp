@@ -81,7 +81,7 @@ class TwiddleMaker {
 
   /// Entry i is w^power(i).
   template <class Power>
-  ntt::Twiddles<Scalar> table(int count, Power const& power) const {
+  [[nodiscard]] ntt::Twiddles<Scalar> table(int count, Power const& power) const {
     return {one_way(count, power, 1, Exact{1}), field::Roots<Scalar>::kConjugateInverts
                                                     ? nullptr
                                                     : one_way(count, power, -1, Exact{1})};
@@ -89,7 +89,8 @@ class TwiddleMaker {
 
   /// As `table`, but the inverse is always there, and is divided by the length.
   template <class Power>
-  ntt::Twiddles<Scalar> table_with_scaled_inverse(int count, Power const& power) const {
+  [[nodiscard]] ntt::Twiddles<Scalar> table_with_scaled_inverse(int count,
+                                                                Power const& power) const {
     return {one_way(count, power, 1, Exact{1}),
             one_way(count, power, -1, field::Roots<Scalar>::reciprocal(points_))};
   }
@@ -107,7 +108,8 @@ class TwiddleMaker {
   using Exact = typename field::RootTable<Scalar>::Exact;
 
   template <class Power>
-  Complex<Scalar> const* one_way(int count, Power const& power, int sign, Exact scale) const {
+  [[nodiscard]] Complex<Scalar> const* one_way(int count, Power const& power, int sign,
+                                               Exact scale) const {
     std::vector<Complex<Scalar>> entries(count);
     for (int i = 0; i < count; ++i) entries[i] = roots_(sign * i64{power(i)}, scale);
     return arena_.copy_of("cyclotome::mersenne::twiddles", entries);

@@ -15,8 +15,8 @@ hid_t checked(hid_t status);
 
 class Handle {
  public:
-  Handle(hid_t id)
-      : id_(checked(id)) {}  // NOLINT(google-explicit-constructor): wraps calls' results
+  // NOLINTNEXTLINE(google-explicit-constructor): it wraps the results of calls
+  Handle(hid_t id) : id_(checked(id)) {}
   Handle(Handle&& other) noexcept : id_(std::exchange(other.id_, H5I_INVALID_HID)) {}
   Handle& operator=(Handle&&) = delete;
   ~Handle() {

@@ -8,8 +8,8 @@ RANGE = "exponents: {from: 2, to: 100}\n"
 @pytest.mark.parametrize(
     ("body", "place", "remedy"),
     [
-        (RANGE + "trial_factor:\n  to_bit: 40", "5: trial_factor.to_bit", "did you mean to_bits?"),
-        (RANGE + "tset: {}", "4: tset", "did you mean test?"),
+        (RANGE + "trial_factor:\n  to_bit: 40", "5: trial_factor.to_bit", "Did you mean to_bits?"),
+        (RANGE + "tset: {}", "4: tset", "Did you mean test?"),
         (RANGE + "exponents: [7]", "4: exponents", "repeated key (first on line 3)"),
         (RANGE + "trial_factor: {to_bits:40}", "4: trial_factor.to_bits:40", "space after"),
         (RANGE + "trial_factor: {to_bits: 97}", "4: trial_factor.to_bits", "from 1 to 96"),
@@ -18,7 +18,7 @@ RANGE = "exponents: {from: 2, to: 100}\n"
         (RANGE + "trial_factor: {to_k: 9, to_bits: 9}", "4: trial_factor.to_bits", "not both"),
         (RANGE + "trial_factor: {to_k: 1e27}", "4: trial_factor.to_k", "out of range"),
         (RANGE + "test: prp", "4: test", "key: value"),
-        (RANGE + "test: {method: lucas-lehmer}", "4: test.method", "did you mean lucas_lehmer?"),
+        (RANGE + "test: {method: lucas-lehmer}", "4: test.method", "Did you mean lucas_lehmer?"),
         (RANGE + "test: {iterations: 1.5}", "4: test.iterations", "whole number"),
         (RANGE + "test: {proof_power: 8}", "4: test.proof_power", "use 0"),
         (RANGE + "checkpoint_seconds: 0", "4: checkpoint_seconds", "above 0"),
@@ -71,6 +71,7 @@ def check_list(cyclotome, content, status=0):
     "content",
     [
         b"127\n521\n607",
+        b"127\r#89\r521\r607\r",
         b"\xef\xbb\xbf607\r\n\r\n 127 \r\nM521 # a note\r\n127\r\n",
         b"Every exponent left, 2 May\n\nExponent\n127\n521\n607\n",
         b'status;"Exponent"\nprime;127\n;;\n"a;b";521\nprime; 607\n',
@@ -87,6 +88,7 @@ def test_exponent_lists_as_people_save_them(cyclotome, content):
         (b"12x7\n521\n", 'list.txt:1: "12x7"'),
         (b"127\nfive\n", 'list.txt:2: "five"'),
         (b"127\n1277,67\n", 'list.txt:2: "1277,67" has several fields'),
+        (b"exponent,bits\n#N/A,60\n127,60\n", 'list.txt:2: "#N/A"'),
         (b"1.38E+08\n", "all its digits"),
         ("127\n".encode("utf-16"), "save it as UTF-8"),
     ],

@@ -26,6 +26,7 @@ TEST_CASE("Faulty YAML is refused with its place", "[deck]") {
       {"a: 1\nb:\n  c: 1\n  c: 2", "deck.yaml:4: b.c: repeated key (first on line 3)"},
       {"a: 1\n---\nb: 2", "deck.yaml:3: a deck is one YAML document"},
       {"a:\n\tb: 1\n\tc: 2", "not tabs"},
+      {"a: 1\rb: 2\r", "carriage return"},
       {"a: [1, 2\nb: 3", "deck.yaml:2: a: not valid YAML"},
       {"a: &x [*x]", "deck.yaml:1: a: an alias"},
       {"a: " + std::string(1000, '[') + std::string(1000, ']'), "nested 16 deep"},

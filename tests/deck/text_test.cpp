@@ -33,7 +33,7 @@ TEST_CASE("Reals and sizes are read", "[deck]") {
 }
 
 TEST_CASE("Only near misses are suggested", "[deck]") {
-  CHECK(suggestion("To-Bit", {"from_bits", "to_bits"}) == "did you mean to_bits? ");
+  CHECK(suggestion("To-Bit", {"from_bits", "to_bits"}) == "Did you mean to_bits? ");
   CHECK(suggestion("colour", {"from_bits", "to_bits"}).empty());
 }
 

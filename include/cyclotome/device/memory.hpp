@@ -40,7 +40,7 @@ std::vector<T> download(Space const& space, Array<T> const& array) {
 /// Owns the arrays behind the bare pointers that kernels carry, and frees them with itself.
 class Arena {
  public:
-  explicit Arena(Space space) : space_(std::move(space)) {}
+  explicit Arena(Space const& space) : space_(space) {}
 
   template <class T>
   T* zeros(std::string const& label, std::size_t count) {

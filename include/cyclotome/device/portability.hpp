@@ -26,7 +26,7 @@ namespace cyclotome::device {
 using Space = Kokkos::DefaultExecutionSpace;
 
 /// Whether this build runs its kernels on a GPU.
-inline constexpr bool kIsGpu = !Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible;
+inline constexpr bool kIsGpu = !std::is_same_v<Space, Kokkos::DefaultHostExecutionSpace>;
 
 #ifndef KOKKOS_ENABLE_CUDA
 static_assert(!kIsGpu, "cyclotome's lanes know CUDA and the host back ends, and no other");

@@ -131,7 +131,7 @@ CYCLOTOME_INLINE void dft_composite(Complex<Scalar>* v) {
 template <Direction D, int N, int Stride, class Scalar>
 CYCLOTOME_INLINE void dft([[maybe_unused]] Complex<Scalar>* v) {
   static_assert(N >= 1 && N <= 16, "larger transforms do not fit a lane's registers");
-  constexpr int kFactor = N % 4 == 0 ? 4 : N % 2 == 0 ? 2 : N % 3 == 0 ? 3 : N;
+  constexpr int kFactor = N % 2 == 0 ? std::gcd(N, 4) : N % 3 == 0 ? std::gcd(N, 3) : N;
   if constexpr (N == 2) {
     Complex<Scalar> const difference = v[0] - v[Stride];
     v[0] = reduced(v[0] + v[Stride]);

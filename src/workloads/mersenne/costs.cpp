@@ -58,8 +58,11 @@ double Costs::of(mersenne::TestRequest const& test) const {
 
 int Costs::depth_that_pays(u32 exponent, Transform transform) const {
   double const test = of(mersenne::TestRequest{exponent, mersenne::Method::prp, transform, {}});
-  // A composite number has a factor no larger than its square root.
-  int bits = static_cast<int>(std::min<u32>(mersenne::kMaxFactorBits, exponent / 2 + 1));
+  // Past this bound even the cheapest k cost more than the test, and a composite number has a
+  // factor no larger than its square root.
+  double const bound = std::log2(4.0 * exponent * test / of(mersenne::FactorWindow{3, 1, 1}));
+  auto bits = static_cast<int>(
+      std::min<double>({mersenne::kMaxFactorBits, std::ceil(exponent / 2.0), bound}));
   while (bits > 1 && of(mersenne::FactorWindow::of_bits(exponent, bits - 1, bits)) > test / bits)
     --bits;
   return bits;

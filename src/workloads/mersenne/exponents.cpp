@@ -64,20 +64,30 @@ std::vector<std::string> split(std::string_view line, std::string_view separator
   return fields;
 }
 
+/// A spreadsheet's error, such as #N/A or #REF!, is no comment: it stands where a value was lost.
+std::string without_comment(std::string const& line) {
+  std::size_t const hash = line.find('#');
+  if (hash == std::string::npos) return line;
+  std::string const word = line.substr(hash, line.find_first_of(" ,;\t|\"", hash) - hash);
+  bool const is_error = word == "#N/A" || word.ends_with('!') || word.ends_with('?');
+  return is_error ? line : line.substr(0, hash);
+}
+
 /// One exponent a line, or a table with a column named `exponent`. Titles may stand above either.
 class ExponentFile {
  public:
   explicit ExponentFile(std::filesystem::path const& path) {
     place_.source = path.string();
-    std::string const text = deck::read_file(path, kMaxFileBytes);
+    std::string text = deck::read_file(path, kMaxFileBytes);
     if (text.find('\0') != std::string::npos)
       place_.fail("this is not plain text; save it as UTF-8 text or CSV");
+    for (std::size_t at = text.find('\r'); at != std::string::npos; at = text.find('\r', at + 1)) {
+      text[at] = text[at + 1] == '\n' ? ' ' : '\n';
+    }
     std::istringstream lines(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
     for (std::string line; std::getline(lines, line) && exponents_.size() <= kMaxExponents;) {
       ++place_.line;
-      if (line.find('\r') < deck::trimmed(line).size())
-        place_.fail("lines end in a bare carriage return; save with LF or CRLF");
-      read_line(line.substr(0, line.find('#')));
+      read_line(without_comment(line));
     }
   }
 
@@ -105,7 +115,7 @@ class ExponentFile {
   }
 
   static bool starts_as_number(std::string_view field) {
-    return without_m(field).find_first_of("0123456789") ==
+    return without_m(field).find_first_of("0123456789#") ==
            (field.find_first_of("+-'") == 0 ? 1 : 0);
   }
 
