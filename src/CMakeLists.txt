@@ -18,6 +18,8 @@ function(cyclotome_add_library target)
   cyclotome_holds_kernels(${target})
 endfunction()
 cyclotome_add_library(cyclotome_library)
+# These have no team kernels, so the race-checking build does without them.
+target_sources(cyclotome_library PRIVATE curve/batch.cpp curve/fixed_base.cpp curve/self_check.cpp kzg/fk20.cpp ntt/fft.cpp)
 
 add_library(
   cyclotome_jobs STATIC

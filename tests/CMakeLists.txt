@@ -34,6 +34,13 @@ if(NOT Kokkos_ENABLE_CUDA)
   add_test(NAME races COMMAND race_tests)
 endif()
 
+add_executable(curve_tests curve/g1_test.cpp kzg/fk20_test.cpp ntt/fft_test.cpp)
+target_link_libraries(curve_tests PRIVATE test_main cyclotome_library)
+cyclotome_holds_kernels(curve_tests)
+foreach(area curve fft fk20)
+  add_test(NAME ${area} COMMAND curve_tests "[${area}]")
+endforeach()
+
 add_executable(failing_rank cluster/failing_rank.cpp)
 target_link_libraries(failing_rank PRIVATE cyclotome_jobs)
 

@@ -15,14 +15,15 @@
 
 namespace cyclotome::test {
 
-/// The rows of a CSV file under $CYCLOTOME_VECTORS, less its header. With a warning, none if that
-/// folder is not there.
+/// The rows of a file under $CYCLOTOME_VECTORS, less a CSV file's header. With a warning, none if
+/// that folder is not there.
 inline std::vector<std::vector<std::string>> vectors(std::string const& name) {
   char const* const folder = std::getenv("CYCLOTOME_VECTORS");
   std::ifstream file(std::string(folder == nullptr ? "" : folder) + "/" + name);
   std::vector<std::vector<std::string>> rows;
   std::string line;
-  if (!std::getline(file, line)) WARN("Skipped: $CYCLOTOME_VECTORS has no " << name);
+  if (!file) WARN("Skipped: $CYCLOTOME_VECTORS has no " << name);
+  if (name.ends_with(".csv")) std::getline(file, line);
   while (std::getline(file, line)) {
     std::istringstream fields(line);
     rows.emplace_back();

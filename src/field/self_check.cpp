@@ -1,11 +1,7 @@
 #include "cyclotome/field/self_check.hpp"
 
-#include <array>
-#include <set>
-
-#include "cyclotome/device/memory.hpp"
-#include "cyclotome/field/gmp.hpp"
 #include "cyclotome/field/montgomery.hpp"
+#include "field/edge_values.hpp"
 
 namespace cyclotome::field {
 namespace {
@@ -16,16 +12,11 @@ template <class Modulo>
 struct EveryOperation {
   using Value = typename Modulo::Value;
   Value modulus;
-  device::Array<Value> operands;
-  device::Array<Value> results;
 
-  CYCLOTOME_INLINE void operator()(int pair) const {
-    int const count = static_cast<int>(operands.size());
+  CYCLOTOME_INLINE void operator()(Value const& first, Value const& plain, Value* out) const {
     Modulo const modulo(modulus);
-    Value const plain = operands(pair % count);
-    Value const a = modulo.to_form(operands(pair / count));
+    Value const a = modulo.to_form(first);
     Value const b = modulo.to_form(plain);
-    Value* const out = &results(kOperations * pair);
     out[0] = a;
     out[1] = modulo.from_form(modulo.add(a, b));
     out[2] = modulo.from_form(modulo.subtract(a, b));
@@ -35,48 +26,15 @@ struct EveryOperation {
   }
 };
 
-/// Single bits, runs of ones and limb borders; values whose forms are those; and random ones.
-std::vector<mpz_class> operands_for(mpz_class const& modulus, int bits, gmp_randclass& random) {
-  mpz_class const radix = mpz_class(1) << bits;
-  mpz_class from_form;
-  mpz_invert(from_form.get_mpz_t(), radix.get_mpz_t(), modulus.get_mpz_t());
-  std::set<mpz_class> values{0, modulus - 1, modulus / 2, modulus, radix - 1};
-  for (int border = 0; border < bits; border += 32) {
-    mpz_class const bit = mpz_class(1) << border;
-    values.insert({bit, bit - 1, bit << 31, radix - bit, random.get_z_range(modulus)});
-  }
-  for (mpz_class const& value : std::set(values)) values.insert(value * from_form % modulus);
-  return {values.begin(), values.end()};
-}
-
 template <class Modulo>
 int mismatches(mpz_class const& modulus, gmp_randclass& random) {
   using Value = typename Modulo::Value;
-  std::vector<mpz_class> const operands = operands_for(modulus, Value::kBits, random);
-  std::vector<Value> limbs(operands.size());
-  std::transform(operands.begin(), operands.end(), limbs.begin(), to_limbs<Value>);
-  std::size_t const pairs = limbs.size() * limbs.size();
-
-  device::Space const space;
-  EveryOperation<Modulo> const kernel{
-      to_limbs<Value>(modulus), device::Array<Value>("cyclotome::field::operands", limbs.size()),
-      device::Array<Value>("cyclotome::field::results", kOperations * pairs)};
-  device::upload(space, limbs, kernel.operands);
-  Kokkos::parallel_for("cyclotome::field::self_check",
-                       Kokkos::RangePolicy<device::Space>(space, 0, pairs), kernel);
-  std::vector<Value> const results = device::download(space, kernel.results);
-
-  int wrong = 0;
-  for (std::size_t pair = 0; pair < pairs; ++pair) {
-    mpz_class const& a = operands[pair / operands.size()];
-    mpz_class const& b = operands[pair % operands.size()];
-    std::array<mpz_class, kOperations> const expected{
-        a << Value::kBits, a + b, a + b * (modulus - 1), a * b, a * a, a * b};
-    for (int i = 0; i < kOperations; ++i) {
-      wrong += static_cast<int>(to_mpz(results[kOperations * pair + i]) != expected[i] % modulus);
-    }
-  }
-  return wrong;
+  return mismatches_over_pairs<Value, kOperations>(
+      modulus, random, EveryOperation<Modulo>{to_limbs<Value>(modulus)},
+      [](mpz_class const& a, mpz_class const& b) {
+        return std::array<mpz_class, kOperations>{
+            a << Value::kBits, a + b, a - b, a * b, a * a, a * b};
+      });
 }
 
 template <class Modulo>

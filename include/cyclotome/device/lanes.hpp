@@ -10,10 +10,8 @@
 #include "cyclotome/device/race_detector.hpp"
 
 #if defined(__GNUC__) && !defined(__clang__) && !defined(__CUDACC__)
-#define CYCLOTOME_ROLLED _Pragma("GCC unroll 1")
 #define CYCLOTOME_INDEPENDENT_LANES _Pragma("GCC ivdep") CYCLOTOME_ROLLED
 #else
-#define CYCLOTOME_ROLLED
 #define CYCLOTOME_INDEPENDENT_LANES
 #endif
 

@@ -15,12 +15,33 @@ using Array = Kokkos::View<T*, Space::memory_space>;
 template <class T>
 using HostSpan = Kokkos::View<T*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
 
+/// Tests set this, so that an output which no kernel wrote cannot pass by luck.
+inline bool poison = false;
+
 /// Copies `values` to the start of `array`.
 template <class T>
 void upload(Space const& space, std::vector<T> const& values, Array<T> const& array) {
   Kokkos::deep_copy(space, Array<T>(array.data(), values.size()),
                     HostSpan<T const>(values.data(), values.size()));
   space.fence();
+}
+
+/// An array that a kernel must fill. Where `poison` is set, it starts as bytes that no kernel
+/// gives.
+template <class T>
+Array<T> uninitialized(std::string const& label, std::size_t count) {
+  Array<T> array(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), count);
+  if (poison)
+    Kokkos::deep_copy(Array<char>(reinterpret_cast<char*>(array.data()), count * sizeof(T)),
+                      '\xa5');
+  return array;
+}
+
+template <class T>
+Array<T> copy_of(std::string const& label, Space const& space, std::vector<T> const& values) {
+  Array<T> array = uninitialized<T>(label, values.size());
+  upload(space, values, array);
+  return array;
 }
 
 /// The first `count` values of `array`, once all queued work has finished.

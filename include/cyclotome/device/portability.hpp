@@ -11,14 +11,18 @@
 #else
 #define CYCLOTOME_INLINE KOKKOS_INLINE_FUNCTION
 #endif
+#define CYCLOTOME_CALLED KOKKOS_FUNCTION __attribute__((noinline))
 
 // Register arrays stay in registers only if every loop that indexes them is unrolled.
 #if defined(__CUDA_ARCH__)
 #define CYCLOTOME_UNROLL _Pragma("unroll")
+#define CYCLOTOME_ROLLED _Pragma("unroll 1")
 #elif defined(__CUDACC__)
 #define CYCLOTOME_UNROLL
+#define CYCLOTOME_ROLLED
 #else
-#define CYCLOTOME_UNROLL _Pragma("GCC unroll 32")
+#define CYCLOTOME_UNROLL _Pragma("GCC unroll 64")
+#define CYCLOTOME_ROLLED _Pragma("GCC unroll 1")
 #endif
 
 namespace cyclotome::device {

@@ -22,11 +22,28 @@ struct Limbs {
     return limbs;
   }
 
-  [[nodiscard]] CYCLOTOME_INLINE constexpr u128 low_128_bits() const {
+  [[nodiscard]] CYCLOTOME_INLINE constexpr u128 low_128_bits() const { return bits_from(0); }
+  [[nodiscard]] CYCLOTOME_INLINE constexpr u128 high_128_bits() const {
+    return bits_from(Count - 128 / kWordBits<Word>);
+  }
+
+  [[nodiscard]] CYCLOTOME_INLINE constexpr u128 bits_from(int first_word) const {
     u128 value = 0;
     CYCLOTOME_UNROLL
-    for (int i = Count - 1; i >= 0; --i) value = value << kWordBits<Word> | word[i];
+    for (int i = Count - 1; i >= first_word; --i) value = value << kWordBits<Word> | word[i];
     return value;
+  }
+  [[nodiscard]] CYCLOTOME_INLINE constexpr bool bit(int i) const {
+    return (word[i / kWordBits<Word>] >> i % kWordBits<Word> & 1) != 0;
+  }
+
+  /// Rounded down.
+  [[nodiscard]] CYCLOTOME_INLINE constexpr Limbs halved() const {
+    Limbs half{};
+    CYCLOTOME_UNROLL
+    for (int i = 0; i < Count; ++i)
+      half.word[i] = word[i] >> 1 | (i + 1 < Count ? word[i + 1] << (kWordBits<Word> - 1) : 0);
+    return half;
   }
 
   friend CYCLOTOME_INLINE constexpr bool operator==(Limbs const& a, Limbs const& b) {
@@ -53,6 +70,11 @@ CYCLOTOME_INLINE constexpr Word subtract_from(Limbs<Word, Count>& a, Limbs<Word,
   CYCLOTOME_UNROLL
   for (int i = 0; i < Count; ++i) a.word[i] = chain.subtract(a.word[i], b.word[i]);
   return chain.subtract(0, 0);
+}
+
+template <class Word, int Count>
+CYCLOTOME_INLINE constexpr bool operator<(Limbs<Word, Count> a, Limbs<Word, Count> const& b) {
+  return subtract_from(a, b) != 0;
 }
 
 /// A sum of rows a * digit * 2^(row * word bits), added in order. Products at even and at odd

@@ -86,6 +86,8 @@ class Montgomery : public MontgomeryReducer<Word, Count> {
 
   /// The form of 1.
   [[nodiscard]] CYCLOTOME_INLINE constexpr Value const& one() const { return one_; }
+  /// The form of R.
+  [[nodiscard]] CYCLOTOME_INLINE constexpr Value const& r_squared() const { return r_squared_; }
 
   /// The form of `plain`, which may be m or more.
   [[nodiscard]] CYCLOTOME_INLINE constexpr Value to_form(Value const& plain) const {

@@ -5,16 +5,11 @@
 #include <numeric>
 
 #include "cyclotome/field/roots.hpp"
+#include "cyclotome/ntt/direction.hpp"
 
 namespace cyclotome::ntt {
 
 using field::Complex;
-
-enum class Direction { forward, inverse };
-
-template <Direction D>
-inline constexpr Direction kOpposite =
-    D == Direction::forward ? Direction::inverse : Direction::forward;
 
 /// z times the root of order 4, lazily.
 template <Direction D, class Scalar>

@@ -1,0 +1,22 @@
+// Operations on whole arrays of points, queued on the device.
+#pragma once
+
+#include "cyclotome/curve/encoding.hpp"
+#include "cyclotome/device/memory.hpp"
+
+namespace cyclotome::curve {
+
+using device::Array;
+
+/// Fills `affine`, which is as long as `points`, sharing each inversion among 64 of them.
+void normalize(device::Space const& space, Array<G1> const& points, Array<Affine> const& affine);
+
+Array<PointBytes> compress(device::Space const& space, Array<G1> const& points);
+
+/// Throws std::invalid_argument, naming the first point that is not an encoding of one in G1.
+Array<Affine> decompress(device::Space const& space, Array<PointBytes> const& encoded);
+
+/// scalars[i] times the generator.
+Array<Affine> generator_multiples(device::Space const& space, Array<Fr> const& scalars);
+
+}  // namespace cyclotome::curve

@@ -1,0 +1,119 @@
+// An element of a prime field that is fixed at compile time, held in Montgomery form.
+#pragma once
+
+#include <string_view>
+
+#include "cyclotome/field/montgomery.hpp"
+
+namespace cyclotome::field {
+
+/// As wide as the device's multiplier.
+using NativeWord = std::conditional_t<device::kIsGpu, u32, u64>;
+
+/// From lower-case hex digits, most significant first.
+template <class Value>
+constexpr Value from_hex(std::string_view digits) {
+  Value value{};
+  constexpr std::size_t kPerWord = 2 * sizeof(value.word[0]);
+  for (std::size_t place = 0; place < digits.size(); ++place) {
+    char const digit = digits[digits.size() - 1 - place];
+    auto& word = value.word[place / kPerWord];
+    word |= std::remove_reference_t<decltype(word)>(digit <= '9' ? digit - '0' : digit - 'a' + 10)
+            << place % kPerWord * 4;
+  }
+  return value;
+}
+
+/// `Prime` gives kHex, and kBits: a multiple of 64 that holds it. Zeroed memory holds 0.
+template <class Prime, class Word = NativeWord>
+class alignas(16) PrimeField {
+ public:
+  using Modulo = Montgomery<Word, Prime::kBits / kWordBits<Word>>;
+  using Value = typename Modulo::Value;
+  static constexpr int kBytes = Prime::kBits / 8;
+
+  PrimeField() = default;
+
+  static CYCLOTOME_INLINE constexpr Value modulus() { return modulo().modulus(); }
+  static CYCLOTOME_INLINE constexpr PrimeField one() { return PrimeField(modulo().one()); }
+  /// Reduces a value that is the modulus or more.
+  static CYCLOTOME_INLINE constexpr PrimeField of(Value const& plain) {
+    return PrimeField(product(plain, modulo().r_squared()));
+  }
+  static CYCLOTOME_INLINE constexpr PrimeField of(u64 plain) { return of(Value::of(plain)); }
+  static constexpr PrimeField of_hex(std::string_view digits) {
+    return of(from_hex<Value>(digits));
+  }
+
+  [[nodiscard]] CYCLOTOME_INLINE constexpr Value plain() const {
+    return product(form_, Value::of(1));
+  }
+  [[nodiscard]] CYCLOTOME_INLINE constexpr bool is_zero() const { return form_ == Value{}; }
+
+  friend CYCLOTOME_INLINE constexpr bool operator==(PrimeField const& a, PrimeField const& b) {
+    return a.form_ == b.form_;
+  }
+  friend CYCLOTOME_INLINE constexpr PrimeField operator+(PrimeField const& a, PrimeField const& b) {
+    return PrimeField(modulo().add(a.form_, b.form_));
+  }
+  friend CYCLOTOME_INLINE constexpr PrimeField operator-(PrimeField const& a, PrimeField const& b) {
+    return PrimeField(modulo().subtract(a.form_, b.form_));
+  }
+  friend CYCLOTOME_INLINE constexpr PrimeField operator-(PrimeField const& a) {
+    return PrimeField{} - a;
+  }
+  friend CYCLOTOME_INLINE constexpr PrimeField operator*(PrimeField const& a, PrimeField const& b) {
+    return PrimeField(product(a.form_, b.form_));
+  }
+  [[nodiscard]] CYCLOTOME_INLINE constexpr PrimeField squared() const {
+    return PrimeField(square(form_));
+  }
+
+  /// By doubling and adding.
+  template <int Factor>
+  [[nodiscard]] CYCLOTOME_INLINE constexpr PrimeField times() const {
+    static_assert(Factor > 0);
+    if constexpr (Factor == 1) {
+      return *this;
+    } else if constexpr (Factor % 2 == 1) {
+      return times<Factor - 1>() + *this;
+    } else {
+      PrimeField const half = times<Factor / 2>();
+      return half + half;
+    }
+  }
+
+  [[nodiscard]] CYCLOTOME_INLINE constexpr PrimeField power(Value const& exponent) const {
+    PrimeField result = one();
+    for (int bit = Value::kBits - 1; bit >= 0; --bit) {
+      result = result.squared();
+      if (exponent.bit(bit)) result = result * *this;
+    }
+    return result;
+  }
+
+  /// By Fermat's theorem. Zero gives zero.
+  [[nodiscard]] CYCLOTOME_INLINE constexpr PrimeField inverse() const {
+    Value exponent = modulus();
+    subtract_from(exponent, Value::of(2));
+    return power(exponent);
+  }
+
+ private:
+  CYCLOTOME_INLINE constexpr explicit PrimeField(Value const& form) : form_(form) {}
+
+  static CYCLOTOME_INLINE constexpr Modulo modulo() {
+    constexpr Modulo kModulo(from_hex<Value>(Prime::kHex));
+    return kModulo;
+  }
+
+  // Hundreds of instructions each: calls keep a curve's formulas within the instruction cache.
+  CYCLOTOME_CALLED static constexpr Value product(Value a, Value b) {
+    return modulo().multiply(a, b);
+  }
+  CYCLOTOME_CALLED static constexpr Value square(Value a) { return modulo().square(a); }
+
+  Value form_;
+};
+
+}  // namespace cyclotome::field

@@ -1,0 +1,87 @@
+#include "cyclotome/curve/batch.hpp"
+
+#include <stdexcept>
+#include <string>
+
+#include "cyclotome/curve/glv.hpp"
+#include "cyclotome/device/for_each.hpp"
+
+namespace cyclotome::curve {
+namespace {
+
+/// Montgomery's trick: one inversion, of the product of many z, and three products for each.
+struct Normalize {
+  static constexpr int kShared = 64;
+  Array<G1> points;
+  Array<Affine> affine;
+  i64 threads;
+
+  CYCLOTOME_INLINE void operator()(i64 thread) const {
+    Fp product = Fp::one();
+    i64 i = thread;
+    for (; i < static_cast<i64>(points.size()); i += threads) {
+      affine(i).x = product;
+      if (!points(i).is_infinity()) product = product * points(i).z;
+    }
+    Fp inverse = product.inverse();
+    while ((i -= threads) >= 0) {
+      G1 const point = points(i);
+      affine(i) = point.is_infinity() ? Affine{} : point.rescaled(inverse * affine(i).x);
+      if (!point.is_infinity()) inverse = inverse * point.z;
+    }
+  }
+};
+
+Array<Affine> normalized(device::Space const& space, Array<G1> const& points) {
+  auto affine = device::uninitialized<Affine>("cyclotome::curve::affine", points.size());
+  normalize(space, points, affine);
+  return affine;
+}
+
+}  // namespace
+
+void normalize(device::Space const& space, Array<G1> const& points, Array<Affine> const& affine) {
+  auto const threads =
+      static_cast<i64>((points.size() + Normalize::kShared - 1) / Normalize::kShared);
+  device::for_each("cyclotome::curve::normalize", space, threads,
+                   Normalize{points, affine, threads});
+}
+
+Array<PointBytes> compress(device::Space const& space, Array<G1> const& points) {
+  Array<Affine> const affine = normalized(space, points);
+  auto encoded = device::uninitialized<PointBytes>("cyclotome::curve::encoded", points.size());
+  device::for_each(
+      "cyclotome::curve::compress", space, points.size(),
+      KOKKOS_LAMBDA(i64 i) { encoded(i) = compress(affine(i)); });
+  return encoded;
+}
+
+Array<Affine> decompress(device::Space const& space, Array<PointBytes> const& encoded) {
+  auto points = device::uninitialized<Affine>("cyclotome::curve::affine", encoded.size());
+  auto const faults = device::uninitialized<PointFault>("cyclotome::curve::faults", encoded.size());
+  device::for_each(
+      "cyclotome::curve::decompress", space, encoded.size(),
+      KOKKOS_LAMBDA(i64 i) { faults(i) = decompress(encoded(i), points(i)); });
+  constexpr char const* kCauses[] = {"", "has wrong flag bits", "has an x that is not below p",
+                                     "is not on the curve", "is on the curve but not in G1"};
+  std::size_t index = 0;
+  for (PointFault const fault : device::download(space, faults)) {
+    if (fault != PointFault::none) {
+      throw std::invalid_argument("point " + std::to_string(index) + " " +
+                                  kCauses[static_cast<int>(fault)]);
+    }
+    ++index;
+  }
+  return points;
+}
+
+Array<Affine> generator_multiples(device::Space const& space, Array<Fr> const& scalars) {
+  G1 const generator = G1::of(Affine::generator());
+  auto const points = device::uninitialized<G1>("cyclotome::curve::multiples", scalars.size());
+  device::for_each(
+      "cyclotome::curve::generator_multiples", space, scalars.size(),
+      KOKKOS_LAMBDA(i64 i) { points(i) = generator * scalars(i); });
+  return normalized(space, points);
+}
+
+}  // namespace cyclotome::curve
