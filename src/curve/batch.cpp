@@ -32,12 +32,6 @@ struct Normalize {
   }
 };
 
-Array<Affine> normalized(device::Space const& space, Array<G1> const& points) {
-  auto affine = device::uninitialized<Affine>("cyclotome::curve::affine", points.size());
-  normalize(space, points, affine);
-  return affine;
-}
-
 }  // namespace
 
 void normalize(device::Space const& space, Array<G1> const& points, Array<Affine> const& affine) {
@@ -47,11 +41,24 @@ void normalize(device::Space const& space, Array<G1> const& points, Array<Affine
                    Normalize{points, affine, threads});
 }
 
-Array<PointBytes> compress(device::Space const& space, Array<G1> const& points) {
-  Array<Affine> const affine = normalized(space, points);
-  auto encoded = device::uninitialized<PointBytes>("cyclotome::curve::encoded", points.size());
+Array<Affine> normalized(device::Space const& space, Array<G1> const& points) {
+  auto affine = device::uninitialized<Affine>("cyclotome::curve::affine", points.size());
+  normalize(space, points, affine);
+  return affine;
+}
+
+Array<G1> to_jacobian(device::Space const& space, Array<Affine> const& points) {
+  auto jacobian = device::uninitialized<G1>("cyclotome::curve::jacobian", points.size());
   device::for_each(
-      "cyclotome::curve::compress", space, points.size(),
+      "cyclotome::curve::to_jacobian", space, points.size(),
+      KOKKOS_LAMBDA(i64 i) { jacobian(i) = G1::of(points(i)); });
+  return jacobian;
+}
+
+Array<PointBytes> compress(device::Space const& space, Array<Affine> const& affine) {
+  auto encoded = device::uninitialized<PointBytes>("cyclotome::curve::encoded", affine.size());
+  device::for_each(
+      "cyclotome::curve::compress", space, affine.size(),
       KOKKOS_LAMBDA(i64 i) { encoded(i) = compress(affine(i)); });
   return encoded;
 }

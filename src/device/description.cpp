@@ -27,7 +27,7 @@ Runtime::~Runtime() { Kokkos::finalize(); }
 #ifdef KOKKOS_ENABLE_CUDA
 
 Description describe() {
-  if (!Kokkos::is_initialized()) return {"GPU", true, true};
+  if (!Kokkos::is_initialized()) return {"GPU", true, true, 30e9};
   int const id = Space().cuda_device();
   cudaDeviceProp const& properties = Space().cuda_device_prop();
   std::ostringstream name;
@@ -39,23 +39,28 @@ Description describe() {
   // The ratio is 2 on data-centre cards, and 32 or more on the others.
   int fp32_per_fp64 = 0;
   cudaDeviceGetAttribute(&fp32_per_fp64, cudaDevAttrSingleToDoublePrecisionPerfRatio, id);
-  return {name.str(), true, fp32_per_fp64 <= 4};
+  std::size_t free = 0;
+  std::size_t total = 0;
+  cudaMemGetInfo(&free, &total);
+  return {name.str(), true, fp32_per_fp64 <= 4, 0.6 * static_cast<double>(free)};
 }
 
 #else
 
 Description describe() {
+  // Modest, since every core may have a rank of its own.
+  constexpr double kTableBytes = 320e6;
 #ifdef FP_FAST_FMA
   bool const fast_fp64 = true;
 #else
   bool const fast_fp64 = false;
 #endif
-  if (!Kokkos::is_initialized()) return {"CPU", false, fast_fp64};
+  if (!Kokkos::is_initialized()) return {"CPU", false, fast_fp64, kTableBytes};
   int const threads =
       Space().concurrency();  // NOLINT(readability-static-accessed-through-instance)
   return {"CPU (" + std::string(Space::name()) + ", " + std::to_string(threads) +
               (threads == 1 ? " thread)" : " threads)"),
-          false, fast_fp64};
+          false, fast_fp64, kTableBytes};
 }
 
 #endif

@@ -3,8 +3,8 @@
 #include <bit>
 #include <stdexcept>
 
-#include "cyclotome/curve/batch.hpp"
 #include "cyclotome/device/for_each.hpp"
+#include "kzg/rows.hpp"
 
 namespace cyclotome::kzg {
 namespace {
@@ -67,26 +67,10 @@ struct ClearUpperHalves {
   CYCLOTOME_INLINE void operator()(i64 i) const { rows(i + (i / half + 1) * half) = G1{}; }
 };
 
-struct ToJacobian {
-  Array<Affine> affine;
-  Array<G1> points;
-  CYCLOTOME_INLINE void operator()(i64 i) const { points(i) = G1::of(affine(i)); }
-};
-
-template <class T>
-Array<T> copied(device::Space const& space, Array<T> const& array) {
-  auto copy = device::uninitialized<T>("cyclotome::kzg::stage", array.size());
-  Kokkos::deep_copy(space, copy, array);
-  return copy;
-}
-
 }  // namespace
 
 Array<Affine> insecure_setup(device::Space const& space, Fr const& secret, int count) {
-  std::vector<Fr> powers(count, Fr::one());
-  for (int j = 1; j < count; ++j) powers[j] = powers[j - 1] * secret;
-  return curve::generator_multiples(space,
-                                    device::copy_of("cyclotome::kzg::powers", space, powers));
+  return curve::generator_multiples(space, on_device(space, powers(secret, count)));
 }
 
 Fk20::Fk20(device::Space const& space, Fk20Shape const& shape, Array<Affine> const& setup,
@@ -103,15 +87,11 @@ Array<Affine> Fk20::transform_setup(Array<Affine> const& setup) const {
   device::for_each("cyclotome::kzg::extend_setup", space_, rows.size(),
                    ExtendSetup{shape_, setup, rows});
   point_fft_.to_bit_reversed(Direction::forward, rows);
-  auto affine = device::uninitialized<Affine>("cyclotome::kzg::xext_fft", rows.size());
-  curve::normalize(space_, rows, affine);
-  return affine;
+  return curve::normalized(space_, rows);
 }
 
 Array<G1> Fk20::xext_fft() const {
-  auto rows = device::uninitialized<G1>("cyclotome::kzg::xext_fft", bit_reversed_xext_fft_.size());
-  device::for_each("cyclotome::kzg::to_jacobian", space_, rows.size(),
-                   ToJacobian{bit_reversed_xext_fft_, rows});
+  Array<G1> rows = curve::to_jacobian(space_, bit_reversed_xext_fft_);
   point_fft_.bit_reverse(rows);
   return rows;
 }
@@ -142,13 +122,13 @@ Array<Fr> Fk20::toeplitz_coefficients(Array<Fr> const& polynomials) const {
 }
 
 Array<Fr> Fk20::toeplitz_coefficients_fft(Array<Fr> const& toeplitz) const {
-  Array<Fr> rows = copied(space_, toeplitz);
+  Array<Fr> rows = device::copy_of("cyclotome::kzg::stage", space_, toeplitz);
   scalar_fft_.forward(rows);
   return rows;
 }
 
 Array<G1> Fk20::hext_fft(Array<Fr> const& toeplitz_fft) const {
-  Array<Fr> const scalars = copied(space_, toeplitz_fft);
+  Array<Fr> const scalars = device::copy_of("cyclotome::kzg::stage", space_, toeplitz_fft);
   scalar_fft_.bit_reverse(scalars);
   Array<G1> rows = bit_reversed_hext_fft(scalars);
   point_fft_.bit_reverse(rows);
@@ -156,14 +136,14 @@ Array<G1> Fk20::hext_fft(Array<Fr> const& toeplitz_fft) const {
 }
 
 Array<G1> Fk20::h(Array<G1> const& hext_fft) const {
-  Array<G1> rows = copied(space_, hext_fft);
+  Array<G1> rows = device::copy_of("cyclotome::kzg::stage", space_, hext_fft);
   point_fft_.inverse(rows);
   clear_upper_halves(rows);
   return rows;
 }
 
 Array<G1> Fk20::h_fft(Array<G1> const& h) const {
-  Array<G1> rows = copied(space_, h);
+  Array<G1> rows = device::copy_of("cyclotome::kzg::stage", space_, h);
   point_fft_.forward(rows);
   return rows;
 }

@@ -11,7 +11,10 @@ using device::Array;
 /// Fills `affine`, which is as long as `points`, sharing each inversion among 64 of them.
 void normalize(device::Space const& space, Array<G1> const& points, Array<Affine> const& affine);
 
-Array<PointBytes> compress(device::Space const& space, Array<G1> const& points);
+Array<Affine> normalized(device::Space const& space, Array<G1> const& points);
+Array<G1> to_jacobian(device::Space const& space, Array<Affine> const& points);
+
+Array<PointBytes> compress(device::Space const& space, Array<Affine> const& affine);
 
 /// Throws std::invalid_argument, naming the first point that is not an encoding of one in G1.
 Array<Affine> decompress(device::Space const& space, Array<PointBytes> const& encoded);

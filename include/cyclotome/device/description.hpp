@@ -9,6 +9,7 @@ struct Description {
   std::string name;  ///< the back end, with the GPU's model and UUID or the number of threads
   bool is_gpu = false;
   bool fast_fp64 = false;  ///< whether fused FP64 multiply-adds outrun 64-bit integer products
+  double table_bytes = 0;  ///< how much memory precomputed tables may take
 };
 
 /// Keeps Kokkos running. Everything that owns device memory must end before it does.

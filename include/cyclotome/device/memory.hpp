@@ -44,6 +44,13 @@ Array<T> copy_of(std::string const& label, Space const& space, std::vector<T> co
   return array;
 }
 
+template <class T>
+Array<T> copy_of(std::string const& label, Space const& space, Array<T> const& original) {
+  Array<T> array = uninitialized<T>(label, original.size());
+  Kokkos::deep_copy(space, array, original);
+  return array;
+}
+
 /// The first `count` values of `array`, once all queued work has finished.
 template <class T>
 std::vector<T> download(Space const& space, Array<T> const& array, std::size_t count) {

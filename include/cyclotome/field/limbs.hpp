@@ -129,6 +129,42 @@ class RowSum {
   Word halves_[2][2 * Count]{};
 };
 
+/// 64-bit words have no carry flag to keep, and do better with one sum and a word of carry.
+template <int Count>
+class RowSum<u64, Count> {
+ public:
+  CYCLOTOME_INLINE constexpr void add_row(int row, Limbs<u64, Count> const& a, u64 digit,
+                                          int first = 0) {
+    u64 carry = 0;
+    CYCLOTOME_UNROLL
+    for (int j = first; j < Count; ++j) {
+      u128 const product = u128{a.word[j]} * digit;
+      u64 const partial = static_cast<u64>(product) + sum_[row + j];
+      u64 const high = static_cast<u64>(product >> 64) + static_cast<u64>(partial < sum_[row + j]);
+      sum_[row + j] = partial + carry;
+      carry = high + static_cast<u64>(sum_[row + j] < partial);
+    }
+    sum_[row + Count] = carry;
+  }
+
+  template <class Choose>
+  CYCLOTOME_INLINE constexpr void add_chosen_row(int row, Limbs<u64, Count> const& a,
+                                                 Choose const& choose) {
+    add_row(row, a, choose(sum_[row]));
+  }
+
+  template <int First = 0>
+  [[nodiscard]] CYCLOTOME_INLINE constexpr Limbs<u64, 2 * Count - First> total() const {
+    Limbs<u64, 2 * Count - First> sum{};
+    CYCLOTOME_UNROLL
+    for (int i = First; i < 2 * Count; ++i) sum.word[i - First] = sum_[i];
+    return sum;
+  }
+
+ private:
+  u64 sum_[2 * Count]{};
+};
+
 template <class Word, int Count>
 CYCLOTOME_INLINE constexpr Limbs<Word, 2 * Count> full_product(Limbs<Word, Count> const& a,
                                                                Limbs<Word, Count> const& b) {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "cyclotome/curve/fixed_base.hpp"
+#include "cyclotome/kzg/types.hpp"
 #include "cyclotome/ntt/fft.hpp"
 
 namespace cyclotome::kzg {
@@ -14,21 +15,6 @@ using curve::Affine;
 using curve::Fr;
 using curve::G1;
 using device::Array;
-
-struct Fk20Shape {
-  int coefficients;
-  int cell_size;
-  u64 generator;  ///< of the roots of unity
-
-  [[nodiscard]] CYCLOTOME_INLINE int proofs() const { return 2 * coefficients / cell_size; }
-};
-
-/// Its proofs go in bit-reversed order.
-inline constexpr Fk20Shape kEip7594Shape{4096, 64, 7};
-/// Its proofs go in natural order.
-inline constexpr Fk20Shape kFk20CudaShape{4096, 16, 5};
-
-enum class Order { natural, bit_reversed };
 
 /// s^j times the generator, for j < count. With s known, proofs prove nothing: this is for tests.
 Array<Affine> insecure_setup(device::Space const& space, Fr const& secret, int count);
