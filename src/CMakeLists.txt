@@ -19,7 +19,10 @@ function(cyclotome_add_library target)
 endfunction()
 cyclotome_add_library(cyclotome_library)
 # These have no team kernels, so the race-checking build does without them.
-target_sources(cyclotome_library PRIVATE curve/batch.cpp curve/fixed_base.cpp curve/self_check.cpp kzg/fk20.cpp ntt/fft.cpp)
+target_sources(cyclotome_library PRIVATE curve/batch.cpp curve/fixed_base.cpp curve/self_check.cpp curve/pairing.cpp
+               kzg/blob_domain.cpp kzg/fk20.cpp kzg/prover.cpp kzg/rows.cpp kzg/setup.cpp kzg/types.cpp
+               kzg/verifier.cpp kzg/workouts.cpp ntt/fft.cpp)
+target_link_libraries(cyclotome_library PRIVATE OpenSSL::Crypto)
 
 add_library(
   cyclotome_jobs STATIC
@@ -31,10 +34,24 @@ add_library(
   deck/deck.cpp
   deck/text.cpp
   deck/value.cpp
+  store/bulk.cpp
   store/digest.cpp
   store/files.cpp
   store/hdf5.cpp
   store/results.cpp
+  workloads/kzg/batch.cpp
+  workloads/kzg/beacon_json.cpp
+  workloads/kzg/binary_formats.cpp
+  workloads/kzg/campaign.cpp
+  workloads/kzg/checks.cpp
+  workloads/kzg/export.cpp
+  workloads/kzg/hdf5_formats.cpp
+  workloads/kzg/hex.cpp
+  workloads/kzg/input.cpp
+  workloads/kzg/settings.cpp
+  workloads/kzg/setup_file.cpp
+  workloads/kzg/text_formats.cpp
+  workloads/kzg/worker.cpp
   workloads/mersenne/benchmarks.cpp
   workloads/mersenne/campaign.cpp
   workloads/mersenne/costs.cpp
@@ -67,3 +84,5 @@ install(TARGETS cyclotome)
 
 # Nothing above the library is hot, and this builds it in half the time.
 target_compile_options(cyclotome_jobs PUBLIC $<$<CONFIG:Release>:-O1>)
+# Hex is the exception: a blob is a quarter of a million digits.
+set_source_files_properties(workloads/kzg/hex.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)

@@ -34,8 +34,8 @@ class Program:
         assert done.returncode == status, done.stdout + done.stderr
         return done
 
-    def deck(self, body, output="out"):
-        (self.folder / "deck.yaml").write_text(f"job: mersenne\noutput: {output}\n{body}\n")
+    def deck(self, body, output="out", job="mersenne"):
+        (self.folder / "deck.yaml").write_text(f"job: {job}\noutput: {output}\n{body}\n")
         return "deck.yaml"
 
     def run(self, body, output="out", **how):

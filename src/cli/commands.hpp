@@ -2,15 +2,16 @@
 #pragma once
 
 #include <cstdint>
-#include <exception>
 #include <string>
 #include <vector>
 
+#include "cluster/log.hpp"
+
 namespace cyclotome::cli {
 
-inline constexpr int kFinished = 0;
-inline constexpr int kFailed = 1;
-inline constexpr int kBadInput = 2;
+using cluster::kBadInput;
+using cluster::kFailed;
+using cluster::kFinished;
 
 struct DeckArguments {
   std::string path;
@@ -28,8 +29,5 @@ int check(DeckArguments const& arguments);
 int export_results(std::string const& output, std::string const& format);
 int selftest();
 int bench(BenchArguments const& arguments);
-
-/// Logs the error, and gives the exit status for it.
-int report(std::exception const& error);
 
 }  // namespace cyclotome::cli

@@ -47,7 +47,7 @@ int export_results(std::string const& output, std::string const& format) {
   if (format == "json") {
     print_json(results, std::cout);
   } else {
-    workloads::named(results.job).print(results, format, std::cout);
+    workloads::named(results.job).print(folder, results, format, std::cout);
   }
   if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");
   return kFinished;

@@ -3,19 +3,12 @@
 #include "cli/commands.hpp"
 #include "cluster/log.hpp"
 #include "cyclotome/device/description.hpp"
-#include "deck/input_error.hpp"
 
 namespace cyclotome::cli {
-
-int report(std::exception const& error) {
-  cluster::log_error(error.what());
-  return dynamic_cast<deck::InputError const*>(&error) != nullptr ? kBadInput : kFailed;
-}
-
 namespace {
 
 int dispatch(int argc, char** argv) {
-  CLI::App app("Hunts Mersenne primes on GPU clusters.", "cyclotome");
+  CLI::App app("Mersenne primes and KZG proofs on GPU clusters.", "cyclotome");
   app.set_version_flag("--version", "cyclotome " CYCLOTOME_VERSION " (" + device::back_end() + ")");
   app.require_subcommand(0, 1);
   int status = kBadInput;
@@ -77,6 +70,6 @@ int main(int argc, char** argv) {
   try {
     return cyclotome::cli::dispatch(argc, argv);
   } catch (std::exception const& error) {
-    return cyclotome::cli::report(error);
+    return cyclotome::cluster::report(error);
   }
 }

@@ -80,6 +80,7 @@ std::optional<store::Results> Request::earlier_results() const {
   } catch (std::runtime_error const& error) {
     folder.fail(fmt::format("{}; move that file away, or name another folder", error.what()));
   }
+  if (results->job == workload.name && !job->holds_work(results->tables)) return std::nullopt;
   if (results->job != workload.name || results->input_digest != job->input_digest()) {
     folder.fail(fmt::format(
         "{} holds the results of different work, which are left as they are; name another folder",

@@ -39,7 +39,9 @@ class Run {
   }
 
   [[nodiscard]] bool finished() const { return finished_; }
-  [[nodiscard]] std::string_view job_name() const { return request_.workload.name; }
+  [[nodiscard]] cluster::Message orders() const {
+    return {{"job", request_.workload.name}, {"settings", request_.job->worker_settings()}};
+  }
 
   void lead(cluster::World const& world, cluster::Worker const& worker,
             RankNames const& names) const {
@@ -53,9 +55,11 @@ class Run {
            store::column_of<store::Integers>(snapshot.ranks, &cluster::RankAccount::units)},
           {"busy_seconds",
            store::column_of<store::Reals>(snapshot.ranks, &cluster::RankAccount::busy_seconds)}};
-      store::save({CYCLOTOME_VERSION, std::string(job_name()), request_.deck.text,
-                   request_.job->input_digest(), snapshot.complete, std::move(snapshot.tables)},
-                  request_.output);
+      store::Results results{CYCLOTOME_VERSION,  std::string(request_.workload.name),
+                             request_.deck.text, request_.job->input_digest(),
+                             snapshot.complete,  std::move(snapshot.tables)};
+      request_.job->complete(results);
+      store::save(results, request_.output);
     };
     cluster::lead(world, worker, {*request_.job, names.full, request_.checkpoint_seconds, save});
     cluster::log_info("results are in " + results_file());
@@ -81,9 +85,9 @@ int run(DeckArguments const& arguments) {
   if (world.rank() == 0) {
     try {
       run.emplace(arguments);
-      orders = run->finished() ? cluster::Message(kFinished) : cluster::Message(run->job_name());
+      orders = run->finished() ? cluster::Message(kFinished) : run->orders();
     } catch (std::exception const& error) {
-      orders = report(error);
+      orders = cluster::report(error);
     }
   }
   orders = world.broadcast(orders);
@@ -91,7 +95,8 @@ int run(DeckArguments const& arguments) {
 
   return with_device(world, [&] {
     RankNames const names = introduce_ranks(world);
-    cluster::Worker const worker = workloads::named(orders.get<std::string>()).make_worker();
+    cluster::Worker const worker =
+        workloads::named(orders.at("job").get<std::string>()).make_worker(orders.at("settings"));
     if (run) {
       run->lead(world, worker, names);
     } else {

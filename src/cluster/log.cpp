@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "deck/input_error.hpp"
+
 namespace cyclotome::cluster {
 namespace {
 
@@ -46,6 +48,11 @@ void log_info(std::string_view line) {
 
 void log_warning(std::string_view line) { problems().warn(line); }
 void log_error(std::string_view line) { problems().error(line); }
+
+int report(std::exception const& error) {
+  log_error(error.what());
+  return dynamic_cast<deck::InputError const*>(&error) != nullptr ? kBadInput : kFailed;
+}
 
 std::string format_duration(double seconds) {
   if (seconds > 1e10) return fmt::format("{:.2g} years", seconds / 31'557'600);

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "cluster/log.hpp"
+#include "deck/input_error.hpp"
 
 namespace cyclotome::cluster {
 namespace {
@@ -42,8 +43,7 @@ class Coordinator {
         keep_appointments();
       }
     } catch (std::exception const& error) {
-      log_error(error.what());
-      save_and_abort();
+      save_and_abort(report(error));
     }
   }
 
@@ -53,6 +53,8 @@ class Coordinator {
   }
 
   void read(World::Letter const& letter) {
+    if (letter.message.contains("bad_input"))
+      throw deck::InputError(letter.message.at("bad_input").get<std::string>());
     if (letter.message.contains("failure")) fail(letter.sender, letter.message.at("failure"));
     if (letter.message.contains("progress")) {
       dispatcher_.note_progress(letter.sender, letter.message.at("progress"));
@@ -77,6 +79,8 @@ class Coordinator {
       return;
     try {
       own_work.get();
+    } catch (deck::InputError const&) {
+      throw;
     } catch (std::exception const& error) {
       fail(0, error.what());
     }
@@ -92,13 +96,13 @@ class Coordinator {
     }
   }
 
-  [[noreturn]] void save_and_abort() const {
+  [[noreturn]] void save_and_abort(int exit_status) const {
     try {
       leadership_.save(dispatcher_.snapshot());
     } catch (std::exception const&) {
       log_error("the work since the last save could not be kept");
     }
-    world_.abort(1);
+    world_.abort(exit_status);
   }
 
   World const& world_;
@@ -141,7 +145,7 @@ void lead(World const& world, Worker const& worker, Leadership const& leadership
 
 void follow(World const& world, Worker const& worker) {
   auto last_report = std::chrono::steady_clock::now();
-  auto const report = [&](double fraction) {
+  auto const send_progress = [&](double fraction) {
     auto const now = std::chrono::steady_clock::now();
     if (now - last_report < kProgressInterval) return;
     last_report = now;
@@ -149,7 +153,9 @@ void follow(World const& world, Worker const& worker) {
   };
   for (Message task = world.receive(0); !task.is_null(); task = world.receive(0)) {
     try {
-      world.send(0, {{"result", worker(task, report)}});
+      world.send(0, {{"result", worker(task, send_progress)}});
+    } catch (deck::InputError const& error) {
+      world.send(0, {{"bad_input", error.what()}});
     } catch (std::exception const& error) {
       world.send(0, {{"failure", error.what()}});
     }

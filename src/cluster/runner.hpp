@@ -1,7 +1,8 @@
 // Runs a campaign on all ranks. Each takes a unit when it falls free. Rank 0 computes too, while a
 // second thread of it answers the others, so none waits on its unit.
 //
-// If any rank fails, rank 0 names it, saves what has finished, and ends them all with status 1.
+// If any rank fails, rank 0 names it, saves what has finished, and ends them all: with status 2
+// for an InputError, and else 1.
 #pragma once
 
 #include "cluster/dispatcher.hpp"

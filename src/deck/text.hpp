@@ -26,6 +26,7 @@ std::optional<double> parse_bytes(std::string_view text);
 
 std::string lower_case(std::string_view text);
 std::string_view trimmed(std::string_view text);
+std::string_view without_byte_order_mark(std::string_view text);
 
 /// The text in quotes, on one line and cut short, for a message.
 std::string quoted(std::string_view text);

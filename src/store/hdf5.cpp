@@ -16,14 +16,6 @@ Handle file_access() {
   return access;
 }
 
-Handle text_type(std::size_t size) {
-  Handle type = H5Tcopy(H5T_C_S1);
-  checked(H5Tset_size(type, size));
-  checked(H5Tset_cset(type, H5T_CSET_UTF8));
-  checked(H5Tset_strpad(type, H5T_STR_NULLPAD));
-  return type;
-}
-
 void write_scalar_attribute(hid_t object, char const* name, hid_t type, void const* value) {
   Handle const space = H5Screate(H5S_SCALAR);
   checked(H5Awrite(Handle(H5Acreate(object, name, type, space, H5P_DEFAULT, H5P_DEFAULT)), type,
@@ -57,6 +49,19 @@ std::vector<T> read_all(hid_t dataset, hid_t type, std::size_t per_element = 1) 
 }
 
 }  // namespace
+
+std::unique_lock<std::recursive_mutex> lock() {
+  static std::recursive_mutex mutex;
+  return std::unique_lock(mutex);
+}
+
+Handle text_type(std::size_t size) {
+  Handle type = H5Tcopy(H5T_C_S1);
+  checked(H5Tset_size(type, size));
+  checked(H5Tset_cset(type, H5T_CSET_UTF8));
+  checked(H5Tset_strpad(type, H5T_STR_NULLPAD));
+  return type;
+}
 
 hid_t checked(hid_t status) {
   if (status >= 0) return status;

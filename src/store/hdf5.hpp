@@ -4,11 +4,15 @@
 #include <hdf5.h>
 
 #include <filesystem>
+#include <mutex>
 #include <utility>
 
 #include "store/table.hpp"
 
 namespace cyclotome::store::hdf5 {
+
+/// HDF5 is not always built for threads, and rank 0 has two. Hold this around every use.
+std::unique_lock<std::recursive_mutex> lock();
 
 /// Throws std::runtime_error with HDF5's innermost message if `status` is negative.
 hid_t checked(hid_t status);
@@ -34,6 +38,8 @@ class Handle {
 // Files are written once and never changed, so neither takes a lock, and no reader disturbs a run.
 Handle create(std::filesystem::path const& path);
 Handle open(std::filesystem::path const& path);
+
+Handle text_type(std::size_t size);
 
 /// The names in a group, sorted.
 std::vector<std::string> members(hid_t group);

@@ -27,6 +27,7 @@ std::string digest_of(Table const& table) {
 }
 
 void write(Results const& results, std::filesystem::path const& path) {
+  auto const lock = hdf5::lock();
   hdf5::Handle file = hdf5::create(path);
   hdf5::write_attribute(file, "format_version", kFormatVersion);
   hdf5::write_attribute(file, "program_version", results.program_version);
@@ -39,10 +40,13 @@ void write(Results const& results, std::filesystem::path const& path) {
     hdf5::write_attribute(group, "sha256", digest_of(table));
     for (auto const& [column_name, column] : table) hdf5::write_column(group, column_name, column);
   }
+  for (auto const& [name, text] : results.notes) hdf5::write_attribute(file, name.c_str(), text);
+  write_index(file, results.bulk);
   file.close();
 }
 
 Results read(std::filesystem::path const& path) {
+  auto const lock = hdf5::lock();
   hdf5::Handle const file = hdf5::open(path);
   if (std::uint64_t const version = hdf5::integer_attribute(file, "format_version");
       version > kFormatVersion) {
@@ -56,7 +60,8 @@ Results read(std::filesystem::path const& path) {
                   {}};
   for (std::string const& name : hdf5::members(file)) {
     hdf5::Handle const group = H5Oopen(file, name.c_str(), H5P_DEFAULT);
-    if (H5Iget_type(group) != H5I_GROUP) continue;
+    // A group without a digest holds bulk datasets.
+    if (H5Iget_type(group) != H5I_GROUP || H5Aexists(group, "sha256") <= 0) continue;
     Table& table = results.tables[name];
     for (std::string const& column : hdf5::members(group))
       table[column] = hdf5::read_column(group, column);

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 
+#include "store/bulk.hpp"
 #include "store/table.hpp"
 
 namespace cyclotome::store {
@@ -17,6 +18,9 @@ struct Results {
   std::string input_digest;
   bool complete = false;
   Tables tables;
+  // These two are written, and not read back.
+  std::map<std::string, std::string> notes{};  ///< more attributes
+  Bulk bulk{};
 };
 
 std::filesystem::path results_path(std::filesystem::path const& output);

@@ -26,6 +26,12 @@ Values column_of(Rows const& rows, Pick const& pick) {
   return values;
 }
 
+/// Picks a member out of each value of a map.
+template <class Member>
+auto mapped(Member member) {
+  return [member](auto const& entry) { return entry.second.*member; };
+}
+
 template <class Values>
 Values const& column(Table const& table, std::string const& name) {
   return std::get<Values>(table.at(name));

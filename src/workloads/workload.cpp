@@ -1,10 +1,8 @@
 #include "workloads/workload.hpp"
 
 #include "deck/input_error.hpp"
-#include "workloads/mersenne/campaign.hpp"
-#include "workloads/mersenne/checks.hpp"
-#include "workloads/mersenne/export.hpp"
-#include "workloads/mersenne/worker.hpp"
+#include "workloads/kzg/job.hpp"
+#include "workloads/mersenne/job.hpp"
 
 namespace cyclotome::workloads {
 
@@ -17,6 +15,14 @@ std::vector<Workload> const& all() {
        mersenne_job::print,
        mersenne_job::self_tests,
        mersenne_job::benchmarks},
+      {"kzg",
+       {"setup", "blobs", "cells", "polynomials", "compute", "points", "on_invalid", "self_check",
+        "cell_size", "generator", "order"},
+       kzg_job::read_job,
+       kzg_job::make_worker,
+       kzg_job::print,
+       kzg_job::self_tests,
+       kzg_job::benchmarks},
   };
   return kWorkloads;
 }

@@ -19,6 +19,13 @@ class Job : public cluster::Campaign {
   [[nodiscard]] virtual std::vector<std::string> plan() const = 0;
   [[nodiscard]] virtual double device_bytes() const = 0;
   [[nodiscard]] virtual double disk_bytes() const = 0;
+
+  /// What every rank's worker needs, beyond its tasks.
+  [[nodiscard]] virtual cluster::Message worker_settings() const { return {}; }
+  /// Whether an earlier run's tables have anything to lose.
+  [[nodiscard]] virtual bool holds_work(store::Tables const& /*tables*/) const { return true; }
+  /// Adds what is not a table. It runs beside the campaign, so may read only what never changes.
+  virtual void complete(store::Results& /*results*/) const {}
 };
 
 struct SelfTest {
@@ -44,8 +51,9 @@ struct Workload {
   std::string_view name;
   deck::Names keys;  ///< of the deck, beyond those that every deck has
   std::unique_ptr<Job> (*read)(deck::Value const& root);
-  cluster::Worker (*make_worker)();
-  void (*print)(store::Results const& results, std::string const& format, std::ostream& out);
+  cluster::Worker (*make_worker)(cluster::Message const& settings);
+  void (*print)(std::filesystem::path const& output, store::Results const& results,
+                std::string const& format, std::ostream& out);
   std::vector<SelfTest> (*self_tests)();
   std::vector<Benchmark> (*benchmarks)(BenchmarkOptions const& options);
 };

@@ -88,7 +88,7 @@ inline Lines lines(device::Array<Fr> const& scalars) {
 }
 inline Lines lines(device::Array<G1> const& points) {
   Lines all;
-  for (auto const& bytes : device::download({}, curve::compress({}, points)))
+  for (auto const& bytes : device::download({}, curve::compress({}, curve::normalized({}, points))))
     all.push_back(hex(bytes));
   return all;
 }

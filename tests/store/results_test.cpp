@@ -1,19 +1,13 @@
 #include "store/results.hpp"
 
-#include <unistd.h>
-
 #include "store/files.hpp"
+#include "store/folder.hpp"
 #include "test.hpp"
 
 namespace cyclotome::store {
 namespace {
 
-struct Folder {
-  std::filesystem::path path =
-      std::filesystem::temp_directory_path() / ("cyclotome-test-" + std::to_string(getpid()));
-  Folder() { std::filesystem::create_directory(path); }
-  ~Folder() { std::filesystem::remove_all(path); }
-};
+using test::Folder;
 
 Results sample() {
   Table const full{{"integer", Integers{0, ~std::uint64_t{0}}},

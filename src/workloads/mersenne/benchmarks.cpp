@@ -3,7 +3,7 @@
 #include "cyclotome/device/description.hpp"
 #include "cyclotome/mersenne/squarer.hpp"
 #include "cyclotome/mersenne/trial_factoring.hpp"
-#include "workloads/mersenne/checks.hpp"
+#include "workloads/mersenne/job.hpp"
 
 namespace cyclotome::workloads::mersenne_job {
 namespace {

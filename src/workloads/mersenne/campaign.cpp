@@ -3,8 +3,6 @@
 // Factoring goes in *stages*: several cheap bit levels at once, or one dear level cut over many
 // units. A stage starts only when the one before has ended, and finds above the first level that
 // has one are dropped, so the results depend on neither timing nor the size of units.
-#include "workloads/mersenne/campaign.hpp"
-
 #include <fmt/format.h>
 
 #include <queue>
@@ -13,6 +11,7 @@
 #include "store/digest.hpp"
 #include "workloads/mersenne/costs.hpp"
 #include "workloads/mersenne/findings.hpp"
+#include "workloads/mersenne/job.hpp"
 #include "workloads/mersenne/settings.hpp"
 
 namespace cyclotome::workloads::mersenne_job {

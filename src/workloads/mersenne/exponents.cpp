@@ -84,7 +84,7 @@ class ExponentFile {
     for (std::size_t at = text.find('\r'); at != std::string::npos; at = text.find('\r', at + 1)) {
       text[at] = text[at + 1] == '\n' ? ' ' : '\n';
     }
-    std::istringstream lines(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+    std::istringstream lines{std::string(deck::without_byte_order_mark(text))};
     for (std::string line; std::getline(lines, line) && exponents_.size() <= kMaxExponents;) {
       ++place_.line;
       read_line(without_comment(line));

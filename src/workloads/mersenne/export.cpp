@@ -1,9 +1,8 @@
-#include "workloads/mersenne/export.hpp"
-
 #include <fmt/format.h>
 
 #include "cluster/log.hpp"
 #include "cyclotome/mersenne/squarer.hpp"
+#include "workloads/mersenne/job.hpp"
 
 namespace cyclotome::workloads::mersenne_job {
 namespace {
@@ -56,7 +55,8 @@ void print_perfect_numbers(store::Table const& exponents, std::ostream& out) {
 
 }  // namespace
 
-void print(store::Results const& results, std::string const& format, std::ostream& out) {
+void print(std::filesystem::path const& /*output*/, store::Results const& results,
+           std::string const& format, std::ostream& out) {
   if (format == "csv") {
     print_csv(results.tables, out);
   } else {

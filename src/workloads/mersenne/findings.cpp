@@ -41,18 +41,15 @@ store::Tables Findings::tables() const {
   tables["factors"] = {
       {"exponent", factored}, {"factor", primes}, {"method", Texts(primes.size(), "trial_factor")}};
 
-  auto const field = [](auto member) {
-    return [member](auto const& test) { return test.second.*member; };
-  };
   tables["tests"] = {
       {"exponent", column_of<Integers>(tests, [](auto const& test) { return test.first; })},
-      {"method", column_of<Texts>(tests, field(&TestRow::method))},
-      {"iterations", column_of<Integers>(tests, field(&TestRow::iterations))},
-      {"res64", column_of<Integers>(tests, field(&TestRow::res64))},
-      {"transform", column_of<Texts>(tests, field(&TestRow::transform))},
-      {"length", column_of<Integers>(tests, field(&TestRow::length))},
-      {"errors", column_of<Integers>(tests, field(&TestRow::errors))},
-      {"seconds", column_of<Reals>(tests, field(&TestRow::seconds))}};
+      {"method", column_of<Texts>(tests, store::mapped(&TestRow::method))},
+      {"iterations", column_of<Integers>(tests, store::mapped(&TestRow::iterations))},
+      {"res64", column_of<Integers>(tests, store::mapped(&TestRow::res64))},
+      {"transform", column_of<Texts>(tests, store::mapped(&TestRow::transform))},
+      {"length", column_of<Integers>(tests, store::mapped(&TestRow::length))},
+      {"errors", column_of<Integers>(tests, store::mapped(&TestRow::errors))},
+      {"seconds", column_of<Reals>(tests, store::mapped(&TestRow::seconds))}};
   return tables;
 }
 

@@ -5,7 +5,7 @@
 #include "cyclotome/field/self_check.hpp"
 #include "cyclotome/mersenne/primality.hpp"
 #include "cyclotome/mersenne/trial_factoring.hpp"
-#include "workloads/mersenne/checks.hpp"
+#include "workloads/mersenne/job.hpp"
 
 namespace cyclotome::workloads::mersenne_job {
 namespace {

@@ -1,11 +1,10 @@
-#include "workloads/mersenne/worker.hpp"
-
 #include <fmt/format.h>
 
 #include <chrono>
 
 #include "cluster/log.hpp"
 #include "cyclotome/device/description.hpp"
+#include "workloads/mersenne/job.hpp"
 #include "workloads/mersenne/messages.hpp"
 
 namespace cyclotome::workloads::mersenne_job {
@@ -58,7 +57,7 @@ Message test(std::vector<mersenne::TestRequest> const& requests,
 
 }  // namespace
 
-cluster::Worker make_worker() {
+cluster::Worker make_worker(Message const& /*settings*/) {
   auto const factorer = std::make_shared<mersenne::TrialFactorer>(device::describe().fast_fp64);
   return [factorer](Message const& task, cluster::ProgressListener const& progress) {
     return task.contains("factor") ? factor(*factorer, task.at("factor"))

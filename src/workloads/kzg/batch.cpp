@@ -1,0 +1,207 @@
+#include "workloads/kzg/batch.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "workloads/kzg/hex.hpp"
+
+namespace cyclotome::workloads::kzg_job {
+namespace {
+
+void require(bool holds, std::string_view otherwise) {
+  if (!holds) throw std::invalid_argument(std::string(otherwise));
+}
+
+/// Columns arrive in any order, and recovery needs them ascending.
+void sort_cells(Item& item) {
+  std::vector<std::size_t> order(item.indices.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](std::size_t i) { return item.indices[i]; });
+  Item sorted{{}, item.commitment};
+  for (std::size_t const i : order) {
+    require(sorted.indices.empty() || sorted.indices.back() != item.indices[i],
+            fmt::format("cell {} is given twice", item.indices[i]));
+    sorted.indices.push_back(item.indices[i]);
+    std::copy_n(&item.scalars[i * kzg::kCellScalars], kzg::kCellScalars,
+                std::back_inserter(sorted.scalars));
+  }
+  item = std::move(sorted);
+}
+
+template <class T>
+void append(std::vector<T>& list, std::vector<T> const& more) {
+  list.insert(list.end(), more.begin(), more.end());
+}
+
+}  // namespace
+
+Batch::Batch(Settings const& settings, u64 first_row, u64 rows)
+    : settings_(settings), part_{first_row, rows, {}, 0, 0, {}} {
+  for (store::BulkDataset const& dataset : settings.datasets())
+    contents_[dataset.name].assign(rows * dataset.row_bytes(), dataset.fill);
+}
+
+void Batch::add(InputFile& file, std::string const& path, u64 position) {
+  Row row{added_++, path, position, {}};
+  std::string name = path;
+  name.resize(settings_.name_width);
+  put("source/file", row.number, bytes_of(name));
+  Origin const origin = file.origin(position);
+  for (auto const& [dataset, value] : {std::pair{"source/position", position},
+                                       {"source/slot", origin.slot},
+                                       {"source/index", origin.index}}) {
+    std::array const number{value};
+    put(dataset, row.number, bytes_of(number));
+  }
+  try {
+    row.item = file.read(position);
+    check_and_sort(row.item);
+    rows_.push_back(std::move(row));
+  } catch (std::invalid_argument const& error) {
+    reject(row, error.what());
+  }
+}
+
+void Batch::check_and_sort(Item& item) const {
+  std::optional<std::size_t> const bad = kzg::first_bad_scalar(item.scalars);
+  if (settings_.recipe.input.kind != InputKind::cells) {
+    require(!bad, fmt::format("element {} is not below the modulus r", bad.value_or(0)));
+    require(std::ssize(item.scalars) == settings_.recipe.shape.coefficients,
+            fmt::format("it has {} coefficients, and the first has {}", item.scalars.size(),
+                        settings_.recipe.shape.coefficients));
+    return;
+  }
+  if (bad)
+    require(false, fmt::format("element {} of cell {} is not below the modulus r",
+                               *bad % kzg::kCellScalars, item.indices[*bad / kzg::kCellScalars]));
+  for (u64 const index : item.indices)
+    require(index < kzg::kCells, fmt::format("cell index {} is above 127", index));
+  if (settings_.recipe.compute.contains("valid")) {
+    require(item.commitment && item.proofs.size() == item.indices.size(),
+            "`valid` needs its commitment, and a proof for each cell");
+  } else {
+    sort_cells(item);
+    require(item.indices.size() >= kzg::kCells / 2,
+            fmt::format("it has {} cells, and recovery needs 64", item.indices.size()));
+  }
+}
+
+void Batch::reject(Row const& row, std::string const& reason) {
+  rejections_[row.number] = {part_.first_row + row.number, row.path, row.position, reason};
+  if (!settings_.skips_invalid) part_.rows = std::min<u64>(part_.rows, row.number);
+}
+
+void Batch::drop_rejected() {
+  std::erase_if(rows_, [&](Row const& row) {
+    return row.number >= part_.rows || rejections_.contains(row.number);
+  });
+}
+
+void Batch::put(std::string const& dataset, std::size_t row, std::span<std::uint8_t const> bytes) {
+  if (auto const content = contents_.find(dataset); content != contents_.end())
+    std::ranges::copy(bytes, &content->second.at(row * bytes.size()));
+}
+
+void Batch::process(kzg::Prover& prover) {
+  drop_rejected();
+  if (settings_.recipe.compute.contains("valid")) {
+    verify(prover, rows_);
+  } else {
+    if (settings_.recipe.input.kind == InputKind::cells) recover(prover);
+    compute(prover);
+  }
+  drop_rejected();
+  for (Row const& row : rows_) contents_["done"][row.number] = 1;
+}
+
+void Batch::recover(kzg::Prover& prover) {
+  std::map<std::vector<u64>, std::vector<Row*>> by_indices;
+  for (Row& row : rows_) by_indices[row.item.indices].push_back(&row);
+  for (auto const& [indices, alike] : by_indices) {
+    std::vector<kzg::Scalar> cells;
+    for (Row const* const row : alike) append(cells, row->item.scalars);
+    kzg::Recovered const recovered = prover.recover(indices, cells);
+    for (std::size_t i = 0; i < alike.size(); ++i) {
+      if (!recovered.consistent[i])
+        reject(*alike[i], "its cells are inconsistent: they do not come from one blob");
+      auto const blob = recovered.blobs.begin() + i * kzg::kBlobScalars;
+      alike[i]->item.scalars.assign(blob, blob + kzg::kBlobScalars);
+    }
+  }
+  drop_rejected();
+}
+
+void Batch::compute(kzg::Prover& prover) {
+  auto const wants = [&](char const* name) { return settings_.recipe.compute.contains(name); };
+  kzg::Wanted wanted{wants("commitments") || wants("versioned_hashes"), wants("blob_proofs"),
+                     wants("cells"), wants("cell_proofs"), settings_.recipe.points};
+  std::vector<kzg::Scalar> input;
+  input.reserve(rows_.size() * settings_.recipe.shape.coefficients);
+  for (Row& row : rows_) {
+    wanted.commitments |= row.item.commitment.has_value();
+    append(input, std::exchange(row.item.scalars, {}));
+  }
+  kzg::Computed const computed = prover.compute(input, wanted);
+  part_.failed_checks = computed.failed_checks;
+
+  for (std::size_t i = 0; i < rows_.size(); ++i) {
+    Row const& row = rows_[i];
+    if (row.item.commitment && *row.item.commitment != computed.commitments[i]) {
+      reject(row, fmt::format("its commitment is 0x{}, but the file says 0x{}",
+                              to_hex(computed.commitments[i]), to_hex(*row.item.commitment)));
+      continue;
+    }
+    auto const put_row = [&](char const* dataset, auto const& all) {
+      std::size_t const size = bytes_of(all).size() / rows_.size();
+      put(dataset, row.number, bytes_of(all).subspan(i * size, size));
+    };
+    put_row("commitments", computed.commitments);
+    put_row("blob_proofs", computed.blob_proofs);
+    put_row("cells", computed.cells);
+    put_row("cell_proofs", computed.cell_proofs);
+    put_row("point_proofs", computed.point_proofs);
+    put_row("point_values", computed.point_values);
+    if (wants("versioned_hashes"))
+      put("versioned_hashes", row.number, kzg::versioned_hash(computed.commitments[i]));
+  }
+}
+
+// All the rows share one pairing check. If that fails, each has its own.
+void Batch::verify(kzg::Prover& prover, std::span<Row const> rows) {
+  auto const holds = [&](std::span<Row const> some) {
+    kzg::CellClaims claims;
+    for (Row const& row : some) {
+      claims.commitments.insert(claims.commitments.end(), row.item.indices.size(),
+                                *row.item.commitment);
+      append(claims.indices, row.item.indices);
+      append(claims.cells, row.item.scalars);
+      append(claims.proofs, row.item.proofs);
+    }
+    return prover.verify(claims);
+  };
+  bool all_hold = false;
+  try {
+    all_hold = holds(rows);
+  } catch (std::invalid_argument const&) {
+    // The row with the malformed point is found below.
+  }
+  for (Row const& row : rows) {
+    try {
+      bool const is_valid = all_hold || holds({&row, 1});
+      contents_["valid"][row.number] = is_valid ? 1 : 0;
+      if (!is_valid && row.number < part_.rows) ++part_.invalid_proofs;
+    } catch (std::invalid_argument const& error) {
+      reject(row, error.what());
+    }
+  }
+}
+
+Part Batch::seal() {
+  for (auto const& [number, rejection] : rejections_) part_.rejections.push_back(rejection);
+  if (part_.rows > 0)
+    part_.sha256 = store::write_part(settings_.output, part_.first_row, part_.rows,
+                                     settings_.datasets(), contents_);
+  return part_;
+}
+
+}  // namespace cyclotome::workloads::kzg_job

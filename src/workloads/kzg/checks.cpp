@@ -1,0 +1,96 @@
+// What `selftest` and `bench` do for the KZG kernels.
+#include <numeric>
+
+#include "cyclotome/curve/self_check.hpp"
+#include "cyclotome/device/description.hpp"
+#include "cyclotome/kzg/prover.hpp"
+#include "cyclotome/kzg/workouts.hpp"
+#include "workloads/kzg/hex.hpp"
+#include "workloads/kzg/input.hpp"
+#include "workloads/kzg/job.hpp"
+#include "workloads/kzg/scalars.hpp"
+
+namespace cyclotome::workloads::kzg_job {
+namespace {
+
+kzg::SetupPoints test_setup() {
+  return {{}, {}, {}, to_scalar(mpz_class("1927409816240961209460912649124"))};
+}
+
+std::vector<kzg::Scalar> random_rows(u64 count) {
+  auto const source = open_input({}, {InputKind::blobs, {}, {}, count, kzg::kBlobScalars, 0});
+  std::vector<kzg::Scalar> rows;
+  for (u64 row = 0; row < count; ++row)
+    std::ranges::copy(source->read(row).scalars, std::back_inserter(rows));
+  return rows;
+}
+
+/// FK20-CUDA's test polynomial, whose coefficients are Fibonacci's numbers.
+bool commits_as_published() {
+  std::vector<kzg::Scalar> coefficients;
+  for (mpz_class a = 1, b = 1; coefficients.size() < 4096;
+       a = std::exchange(b, (a + b) % scalar_modulus()))
+    coefficients.push_back(to_scalar(a));
+  kzg::Computed const computed =
+      kzg::Prover(test_setup(), {kzg::kFk20CudaShape}).compute(coefficients, {true});
+  return to_hex(computed.commitments.at(0)) ==
+         "b8eccfac9462edcedee3d7cb4611d1c1d0ee8bbbe34080d5149ee850b10b591a07b5a24bf5c527025f3bfe9d7"
+         "1186d7d";
+}
+
+/// The prover's own checks judge the proofs, by pairings.
+bool proves_and_recovers() {
+  kzg::Prover prover(test_setup(), {});
+  std::vector<kzg::Scalar> const blob = random_rows(1);
+  kzg::Computed const computed = prover.compute(blob, {true, true, true, true});
+  std::vector<u64> upper_half(kzg::kCells / 2);
+  std::iota(upper_half.begin(), upper_half.end(), kzg::kCells / 2);
+  kzg::CellClaims const misplaced{computed.commitments,
+                                  {1},
+                                  {blob.begin(), blob.begin() + kzg::kCellScalars},
+                                  {computed.cell_proofs.at(0)}};
+  return computed.failed_checks == 0 && !prover.verify(misplaced) &&
+         prover.recover(upper_half, std::span(computed.cells).subspan(kzg::kBlobScalars)).blobs ==
+             blob;
+}
+
+/// From bytes to bytes, with the tables of a long run.
+Benchmark::Run proving(kzg::ProverOptions options, kzg::Wanted const& wanted, u64 rows) {
+  options.expected_count = 1e6;
+  auto const prover = std::make_shared<kzg::Prover>(test_setup(), options);
+  return [=, input = random_rows(rows)](u64 count) {
+    for (u64 i = 0; i < count; ++i) prover->compute(input, wanted);
+    return static_cast<double>(count * rows);
+  };
+}
+
+}  // namespace
+
+std::vector<SelfTest> self_tests() {
+  return {{"bls12_381_fields", [] { return curve::field_mismatches() == 0; }},
+          {"kzg_commitment", commits_as_published},
+          {"kzg_proofs", proves_and_recovers}};
+}
+
+std::vector<Benchmark> benchmarks(BenchmarkOptions const& /*options*/) {
+  bool const is_gpu = device::describe().is_gpu;
+  int const rows = is_gpu ? 512 : 2;
+  std::string const batch = fmt::format("rows={}", rows);
+  kzg::ProverOptions unchecked;
+  unchecked.checks_output = false;
+  kzg::ProverOptions other_shape = unchecked;
+  other_shape.shape = kzg::kFk20CudaShape;
+  other_shape.order = kzg::Order::natural;
+  kzg::Wanted const cell_proofs{false, false, false, true};
+  return {
+      {"fp_product", "381 bits", "products", kzg::fp_products},
+      {"fr_fft", "length=4096 " + batch, "transforms",
+       [=] { return kzg::scalar_ffts(4096, rows); }},
+      {"g1_fft", "length=512 " + batch, "transforms", [=] { return kzg::point_ffts(512, rows); }},
+      {"kzg_commitment", batch, "blobs", [=] { return proving(unchecked, {true}, rows); }},
+      {"fk20_eip7594", batch, "blobs", [=] { return proving(unchecked, cell_proofs, rows); }},
+      {"fk20_cuda_shape", batch, "polynomials",
+       [=] { return proving(other_shape, cell_proofs, rows); }}};
+}
+
+}  // namespace cyclotome::workloads::kzg_job

@@ -1,0 +1,102 @@
+#include "workloads/kzg/input.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <filesystem>
+#include <random>
+
+#include "deck/input_error.hpp"
+#include "deck/text.hpp"
+#include "workloads/kzg/formats.hpp"
+#include "workloads/kzg/hex.hpp"
+
+namespace cyclotome::workloads::kzg_job {
+namespace {
+
+/// Each row has its own seed, so any rank makes the same.
+class RandomRows final : public InputFile {
+ public:
+  explicit RandomRows(InputOptions options) : options_(std::move(options)) {}
+
+  [[nodiscard]] u64 size() const override { return options_.random_count; }
+  Item read(u64 row) override {
+    std::seed_seq seed{options_.random_seed, options_.random_seed >> 32, row, row >> 32};
+    std::mt19937_64 random(seed);
+    Item item{std::vector<kzg::Scalar>(options_.random_length)};
+    for (kzg::Scalar& scalar : item.scalars) {
+      do {
+        std::array<u64, 4> const words{random(), random(), random(), random()};
+        std::memcpy(scalar.data(), words.data(), scalar.size());
+        scalar[0] &= 0x7f;
+      } while (kzg::first_bad_scalar({&scalar, 1}));
+    }
+    return item;
+  }
+
+ private:
+  InputOptions options_;
+};
+
+/// Size alone cannot tell: one blob in hex is as long as two raw ones.
+std::string format_of(std::string const& path) {
+  ByteFile file(path);
+  std::string const start = file.text({0, std::min<u64>(file.size(), 4096)});
+  if (start.starts_with("\x89HDF")) return "hdf5";
+  if (start.starts_with("\xFF\xFE") && start.size() > 3 && start[3] == '\0')
+    throw std::runtime_error("this is UTF-16; save it as UTF-8");
+  std::string_view const text = deck::without_byte_order_mark(start);
+  if (std::ranges::all_of(text, [](unsigned char c) { return c >= ' ' || std::isspace(c) != 0; })) {
+    return deck::trimmed(text).find_first_of("{[") == 0 ? "json" : "text";
+  }
+  bool const fits_blobs = file.size() % kBlobBytes == 0;
+  bool const fits_sidecars = file.size() % kSidecarBytes == 0;
+  if (fits_blobs && fits_sidecars)
+    throw std::runtime_error(
+        "its size fits both blobs and sidecars; add `format: raw` or `format: ssz_sidecars`");
+  if (!fits_blobs && !fits_sidecars && path.ends_with(".ssz")) {
+    throw std::runtime_error("it is cut: its size fits neither whole blobs nor whole sidecars");
+  }
+  return fits_sidecars ? "ssz_sidecars" : "raw";
+}
+
+}  // namespace
+
+ByteFile::ByteFile(std::string const& path)
+    : path_(path), stream_(path, std::ios::binary), size_(std::filesystem::file_size(path)) {
+  if (!stream_) throw std::runtime_error(fmt::format("cannot be read: {}", std::strerror(errno)));
+}
+
+void ByteFile::read(u64 offset, std::span<std::uint8_t> bytes) {
+  stream_.clear();
+  if (!stream_.seekg(static_cast<std::streamoff>(offset))
+           .read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes))) {
+    throw std::runtime_error(
+        fmt::format("{} cannot be read at byte {}; has it changed?", path_, offset));
+  }
+}
+
+std::string ByteFile::text(Extent extent) {
+  std::string text(extent.size, '\0');
+  read(extent.offset, bytes_of(text));
+  return text;
+}
+
+std::unique_ptr<InputFile> open_input(std::string const& path, InputOptions const& options) try {
+  if (options.random_count > 0) return std::make_unique<RandomRows>(options);
+  std::string const format = options.format.empty() ? format_of(path) : options.format;
+  if (format == "hdf5") return open_hdf5(path, options);
+  if (options.kind == InputKind::polynomials) {
+    if (format != "text") throw std::runtime_error("polynomials must be HDF5 or text");
+    return open_text_polynomials(path);
+  }
+  if (format == "json") return open_beacon_json(path, options.kind);
+  if (options.kind == InputKind::cells)
+    throw std::runtime_error("cells must be HDF5, or column sidecars in JSON");
+  return format == "raw"            ? open_raw_blobs(path)
+         : format == "ssz_sidecars" ? open_ssz_sidecars(path)
+                                    : open_hex_blobs(path);
+} catch (std::exception const& error) {
+  throw deck::InputError(fmt::format("{}: {:.300}", path, error.what()));
+}
+
+}  // namespace cyclotome::workloads::kzg_job

@@ -1,0 +1,15 @@
+// The parts of `job: kzg`.
+#pragma once
+
+#include "workloads/workload.hpp"
+
+namespace cyclotome::workloads::kzg_job {
+
+std::unique_ptr<Job> read_job(deck::Value const& root);
+cluster::Worker make_worker(cluster::Message const& settings);
+void print(std::filesystem::path const& output, store::Results const& results,
+           std::string const& format, std::ostream& out);
+std::vector<SelfTest> self_tests();
+std::vector<Benchmark> benchmarks(BenchmarkOptions const& options);
+
+}  // namespace cyclotome::workloads::kzg_job
