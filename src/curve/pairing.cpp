@@ -71,13 +71,13 @@ G2 third_point(G2 const& a, G2 const& b, Fp2 const& slope) {
 }
 
 Fp12 miller(G1 const& point, G2 const& q) {
-  Fp12 value{{Fp2{Fp::one(), {}}}};
+  Fp12 value{{Fp2{Fp::one(), Fp{}}}};
   if (point.is_infinity()) return value;
   Affine const p = point.affine();
   G2 t = q;
   auto const add_to_t = [&](G2 const& other) {
     Fp2 const slope = slope_through(t, other);
-    value = value * Fp12{{slope * t.x - t.y, {}, slope * -p.x, Fp2{p.y, {}}}};
+    value = value * Fp12{{slope * t.x - t.y, Fp2{}, slope * -p.x, Fp2{p.y, Fp{}}}};
     t = third_point(t, other, slope);
   };
   for (int bit = 62; bit >= 0; --bit) {
@@ -122,13 +122,13 @@ std::optional<G2> G2::decompress(std::array<std::uint8_t, 96> const& bytes) {
     return std::nullopt;
 
   // Adj and Rodriguez-Henriquez's square root, for p = 3 mod 4.
-  Fp2 const one{Fp::one(), {}};
+  Fp2 const one{Fp::one(), Fp{}};
   Fp2 const y_squared = x * x * x + Fp2{Fp::of(4), Fp::of(4)};
   Fp2 const t = power(y_squared, (prime() - 3) / 4);
   Fp2 const near_root = t * y_squared;
   Fp2 const excess = t * near_root + one;
   Fp2 const y =
-      near_root * (excess == Fp2{} ? Fp2{{}, Fp::one()} : power(excess, (prime() - 1) / 2));
+      near_root * (excess == Fp2{} ? Fp2{Fp{}, Fp::one()} : power(excess, (prime() - 1) / 2));
   bool const is_upper = is_in_upper_half(y.im.is_zero() ? y.re : y.im);
   G2 const point{x, is_upper == ((bytes[0] & kUpperHalfFlag) != 0) ? y : Fp2{} - y};
   return y * y == y_squared && point * group_order() == G2{} ? std::optional(point) : std::nullopt;

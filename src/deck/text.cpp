@@ -132,6 +132,14 @@ std::string_view without_byte_order_mark(std::string_view text) {
   return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
 }
 
+std::string_view without_comment(std::string_view line) {
+  std::size_t const hash = line.find('#');
+  if (hash == std::string_view::npos) return line;
+  std::string_view const word = line.substr(hash, line.find_first_of(" ,;\t\r|\"", hash) - hash);
+  bool const is_error = word == "#N/A" || word.ends_with('!') || word.ends_with('?');
+  return is_error ? line : line.substr(0, hash);
+}
+
 std::string quoted(std::string_view text) {
   constexpr std::size_t kMaxLength = 60;
   return fmt::format("{:?}{}", text.substr(0, kMaxLength), text.size() > kMaxLength ? "..." : "");

@@ -27,6 +27,9 @@ std::optional<double> parse_bytes(std::string_view text);
 std::string lower_case(std::string_view text);
 std::string_view trimmed(std::string_view text);
 std::string_view without_byte_order_mark(std::string_view text);
+/// Up to any #. A spreadsheet's error, such as #N/A or #REF!, is no comment: a value was lost
+/// there.
+std::string_view without_comment(std::string_view line);
 
 /// The text in quotes, on one line and cut short, for a message.
 std::string quoted(std::string_view text);

@@ -206,11 +206,12 @@ ZERO = hexed(constant_blob(0))
             "blob 0: its commitment is 0xc0",
         ),
         (f"{ZERO}\n{ZERO[:-2]}\n{ZERO}", "blob 1: it has 262142 hex digits"),
+        ("z" * 131072, "blob 0: element 0 is not below"),
         (ZERO[:-1] + "g", "blob 0: its character 262143 is not a hex digit"),
         (json.dumps({"data": [ZERO]})[:-9], "it is cut"),
         ('{"code": 404, "message": "NOT_FOUND"}', "error reply: NOT_FOUND"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_bad_input_is_named(cyclotome, content, message):
     (cyclotome.folder / "input").write_text(content)
@@ -274,6 +275,21 @@ def test_fk20_cudas_shape_from_hdf5_and_text(cyclotome):
         assert (
             bytes(out["commitments"][row]).hex() == (folder / "commitment.txt").read_text().strip()
         )
+
+
+def test_polynomials_as_people_save_them(cyclotome):
+    lines = [
+        "1 2 3 4",
+        '"1";"2";"3";"4";',
+        ",,,",
+        "0x1, 2.0,\t3, 4 # same",
+        "1,,2,3,4",
+        "#N/A,2,3,4",
+    ]
+    (cyclotome.folder / "f.txt").write_text("\r".join(lines))
+    out = run(cyclotome, KNOWN + "polynomials: {file: f.txt}\ncell_size: 2\non_invalid: skip")
+    assert out["done"].tolist() == [1, 1, 1, 0, 0]
+    assert len(set(map(bytes, out["commitments"][:3]))) == 1
 
 
 @needs_vectors

@@ -44,12 +44,16 @@ std::string format_of(std::string const& path) {
   if (start.starts_with("\x89HDF")) return "hdf5";
   if (start.starts_with("\xFF\xFE") && start.size() > 3 && start[3] == '\0')
     throw std::runtime_error("this is UTF-16; save it as UTF-8");
-  std::string_view const text = deck::without_byte_order_mark(start);
-  if (std::ranges::all_of(text, [](unsigned char c) { return c >= ' ' || std::isspace(c) != 0; })) {
-    return deck::trimmed(text).find_first_of("{[") == 0 ? "json" : "text";
-  }
   bool const fits_blobs = file.size() % kBlobBytes == 0;
   bool const fits_sidecars = file.size() % kSidecarBytes == 0;
+  std::string_view const text = deck::trimmed(deck::without_byte_order_mark(start));
+  if (std::ranges::all_of(text, [](unsigned char c) { return c >= ' ' || std::isspace(c) != 0; })) {
+    if (text.find_first_of("{[") == 0) return "json";
+    // A raw blob may be free of control characters too, but is not likely to look like numbers.
+    if (!fits_blobs ||
+        text.find_first_not_of("0123456789abcdefxABCDEFX \t\r\n,;\"'") == std::string::npos)
+      return "text";
+  }
   if (fits_blobs && fits_sidecars)
     throw std::runtime_error(
         "its size fits both blobs and sidecars; add `format: raw` or `format: ssz_sidecars`");

@@ -9,6 +9,13 @@
 namespace cyclotome::workloads::kzg_job {
 namespace {
 
+constexpr std::string_view kSeparators = " \t\r\n,;\"'";
+
+/// The first test spares nearly every hex digit the search.
+bool is_separator(char c) {
+  return (c < '0' || c == ';') && kSeparators.find(c) != std::string_view::npos;
+}
+
 /// Finds where each row lies when opened, and keeps only that.
 class TextFile : public InputFile {
  public:
@@ -22,9 +29,15 @@ class TextFile : public InputFile {
   void each_line(F const& f) {
     u64 offset = 0;
     for (std::string line; std::getline(file_.stream(), line); offset += line.size() + 1) {
-      std::string_view const content = deck::trimmed(deck::without_byte_order_mark(line));
-      if (!content.empty() && !content.starts_with('#'))
-        f(content, Extent{offset + (content.data() - line.data()), content.size()});
+      // A bare carriage return ends a line too.
+      for (std::string_view rest = deck::without_byte_order_mark(line); !rest.empty();) {
+        std::size_t const end = std::min(rest.find('\r'), rest.size() - 1) + 1;
+        std::string_view const content = deck::trimmed(deck::without_comment(rest.substr(0, end)));
+        if (content.find_first_not_of(kSeparators) != std::string_view::npos) {
+          f(content, Extent{offset + (content.data() - line.data()), content.size()});
+        }
+        rest.remove_prefix(end);
+      }
     }
   }
 
@@ -43,7 +56,8 @@ class HexBlobs final : public TextFile {
     each_line([&](std::string_view line, Extent extent) {
       for (std::size_t start = 0;
            (start = line.find_first_not_of(kSeparators, start)) != std::string_view::npos;) {
-        std::size_t const end = std::min(line.size(), line.find_first_of(kSeparators, start));
+        std::size_t const end =
+            std::find_if(line.begin() + start, line.end(), is_separator) - line.begin();
         add_word(line.substr(start, end - start), extent.offset + start);
         start = end;
       }
@@ -52,15 +66,13 @@ class HexBlobs final : public TextFile {
 
   Item read(u64 row) override {
     std::string text = text_of(row);
-    if (text.size() > kDigits + 2)
-      std::erase_if(text, [](char c) { return kSeparators.find(c) != std::string_view::npos; });
+    if (text.size() > kDigits + 2) std::erase_if(text, is_separator);
     Item item{std::vector<kzg::Scalar>(kzg::kBlobScalars)};
     from_hex(text, bytes_of(item.scalars));
     return item;
   }
 
  private:
-  static constexpr std::string_view kSeparators = " \t\r\n,;\"'";
   static constexpr std::size_t kDigits = 2 * kBlobBytes;
   static constexpr std::size_t kLongWord = kDigits / 2;
 
@@ -94,22 +106,30 @@ class TextPolynomials final : public TextFile {
 
   Item read(u64 row) override {
     std::string text = text_of(row);
-    std::ranges::replace_if(
-        text, [](char c) { return c == ',' || c == ';'; }, ' ');
-    std::istringstream words(text);
+    std::erase(text, '"');
+    text.resize(text.find_last_not_of(kSeparators) + 1);
+    std::ranges::replace(text, ';', ',');
+    std::istringstream fields(text);
     Item item;
-    for (std::string word; words >> word;) {
-      // A spreadsheet's 1.23457E+17 has lost digits.
-      std::optional<mpz_class> const value =
-          word.find('.') == std::string::npos ? deck::parse_integer(word) : std::nullopt;
-      if (!value || *value >= scalar_modulus()) {
-        throw std::invalid_argument(
-            fmt::format("element {}, {}, is not a whole number below r with all its digits",
-                        item.scalars.size(), deck::quoted(word)));
-      }
-      item.scalars.push_back(to_scalar(*value));
+    for (std::string field; std::getline(fields, field, ',');) {
+      std::istringstream words(field);
+      if (deck::trimmed(field).empty()) add({}, item);
+      for (std::string word; words >> word;) add(word, item);
     }
     return item;
+  }
+
+ private:
+  static void add(std::string const& word, Item& item) {
+    // A spreadsheet's 1.23457E+17 has lost digits, and 1.000 may be a thousand.
+    bool const is_exact = word.find('.') == std::string::npos || word.ends_with(".0");
+    std::optional<mpz_class> const value = is_exact ? deck::parse_integer(word) : std::nullopt;
+    if (!value || *value >= scalar_modulus()) {
+      throw std::invalid_argument(
+          fmt::format("element {}, {}, is not a whole number below r with all its digits",
+                      item.scalars.size(), deck::quoted(word)));
+    }
+    item.scalars.push_back(to_scalar(*value));
   }
 };
 

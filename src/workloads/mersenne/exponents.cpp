@@ -64,15 +64,6 @@ std::vector<std::string> split(std::string_view line, std::string_view separator
   return fields;
 }
 
-/// A spreadsheet's error, such as #N/A or #REF!, is no comment: it stands where a value was lost.
-std::string without_comment(std::string const& line) {
-  std::size_t const hash = line.find('#');
-  if (hash == std::string::npos) return line;
-  std::string const word = line.substr(hash, line.find_first_of(" ,;\t|\"", hash) - hash);
-  bool const is_error = word == "#N/A" || word.ends_with('!') || word.ends_with('?');
-  return is_error ? line : line.substr(0, hash);
-}
-
 /// One exponent a line, or a table with a column named `exponent`. Titles may stand above either.
 class ExponentFile {
  public:
@@ -87,7 +78,7 @@ class ExponentFile {
     std::istringstream lines{std::string(deck::without_byte_order_mark(text))};
     for (std::string line; std::getline(lines, line) && exponents_.size() <= kMaxExponents;) {
       ++place_.line;
-      read_line(without_comment(line));
+      read_line(std::string(deck::without_comment(line)));
     }
   }
 
