@@ -29,7 +29,7 @@ std::vector<kzg::Scalar> random_rows(u64 count) {
 bool commits_as_published() {
   std::vector<kzg::Scalar> coefficients;
   for (mpz_class a = 1, b = 1; coefficients.size() < 4096;
-       a = std::exchange(b, (a + b) % scalar_modulus()))
+       a = std::exchange(b, mpz_class((a + b) % scalar_modulus())))
     coefficients.push_back(to_scalar(a));
   kzg::Computed const computed =
       kzg::Prover(test_setup(), {kzg::kFk20CudaShape}).compute(coefficients, {true});
