@@ -71,6 +71,10 @@ TEST_CASE("Every stage equals the published one, and differs after a corrupted i
   if (setup.empty()) return;
   Fk20 const fk20({}, kFk20CudaShape, test::affine_points(setup), 4);
   CHECK((lines(fk20.xext_fft()) == published("xext_fft.txt")));
+  Lines reordered_setup = setup;
+  std::swap(reordered_setup[1], reordered_setup[2]);
+  CHECK((lines(Fk20({}, kFk20CudaShape, test::affine_points(reordered_setup), 1).xext_fft()) !=
+         published("xext_fft.txt")));
 
   auto const check_stage = [&]<class In, class Out>(
                                Array<Out> (Fk20::*stage)(Array<In> const&) const,
@@ -90,11 +94,23 @@ TEST_CASE("Every stage equals the published one, and differs after a corrupted i
 
   Lines polynomials;
   Lines proofs;
+  Lines commitments;
   for (std::string const name : {"fib_1_0", "fib_1_1", "fib_1_511", "pattern16"}) {
     for (std::string const& line : published(name + "/polynomial.txt")) polynomials.push_back(line);
     for (std::string const& line : published(name + "/h_fft.txt")) proofs.push_back(line);
+    commitments.push_back(published(name + "/commitment.txt").at(0));
   }
   CHECK((lines(fk20.prove(parsed<Fr>(polynomials), Order::natural)) == proofs));
+  CHECK((lines(fk20.prove(parsed<Fr>(test::corrupted(polynomials)), Order::natural)) != proofs));
+
+  curve::FixedBaseTable const table({}, test::affine_points({setup.begin(), setup.end() - 1}), 4);
+  auto const commit = [&](Lines const& coefficients) {
+    auto const sums = device::uninitialized<G1>("sums", commitments.size());
+    table.sum_columns(parsed<Fr>(coefficients), 1, sums);
+    return lines(sums);
+  };
+  CHECK(commit(polynomials) == commitments);
+  CHECK(commit(test::corrupted(polynomials)) != commitments);
 
   Fk20 const from_seven({}, {4096, 16, 7}, test::affine_points(setup), 4);
   CHECK((lines(from_seven.prove(parsed<Fr>(published("fib_1_1/polynomial.txt")), Order::natural)) ==

@@ -19,9 +19,6 @@ struct M31 {
   static CYCLOTOME_INLINE constexpr M31 of(i64 value) {
     return M31{static_cast<u32>(value) & kPrime} + from_signed(static_cast<u32>(value >> kBits));
   }
-  [[nodiscard]] CYCLOTOME_INLINE constexpr u64 canonical() const {
-    return bits == kPrime ? 0 : bits;
-  }
 
   friend CYCLOTOME_INLINE constexpr M31 operator+(M31 a, M31 b) { return folded(a.bits + b.bits); }
   friend CYCLOTOME_INLINE constexpr M31 operator-(M31 a, M31 b) {
@@ -70,9 +67,6 @@ struct M61 {
   /// Needs |value| < 2^61. The result is at most q.
   static CYCLOTOME_INLINE constexpr M61 of(i64 value) {
     return {static_cast<u64>(value + (value >> 63)) & kPrime};
-  }
-  [[nodiscard]] CYCLOTOME_INLINE constexpr u64 canonical() const {
-    return bits >= kPrime ? bits - kPrime : bits;
   }
 
   friend CYCLOTOME_INLINE constexpr M61 operator+(M61 a, M61 b) { return {a.bits + b.bits}; }
