@@ -1,3 +1,8 @@
+# Kokkos with CUDA looks for the toolkit. CMake 3.25's finder then fails without this library,
+# which CUDA 13 no longer has and nothing here uses.
+if(CMAKE_VERSION VERSION_LESS 3.26 AND NOT TARGET CUDA::nvToolsExt)
+  add_library(CUDA::nvToolsExt INTERFACE IMPORTED)
+endif()
 find_package(Kokkos REQUIRED)
 if(Kokkos_INCLUDE_DIRS MATCHES "trilinos$")
   # Debian's Kokkos 3.4 exports a wrong include path.
