@@ -12,6 +12,7 @@ endif()
 
 include(cmake/Dependencies.cmake)
 include(cmake/Kernels.cmake)
+include(cmake/Sources.cmake)
 
 option(CYCLOTOME_TESTS "Build the tests" ON)
 option(CYCLOTOME_WERROR "Treat warnings as errors" OFF)
