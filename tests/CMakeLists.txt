@@ -21,8 +21,8 @@ foreach(area deck store official)
   add_test(NAME ${area} COMMAND unit_tests "[${area}]~[long]")
 endforeach()
 
-add_executable(failing_rank cluster/failing_rank.cpp)
-target_link_libraries(failing_rank PRIVATE cyclotome_jobs)
+add_executable(toy_job cluster/toy_job.cpp)
+target_link_libraries(toy_job PRIVATE cyclotome_jobs)
 
 add_python_test(kzg_job workloads/test_kzg.py "not long")
 add_python_test(cli cli "not long")

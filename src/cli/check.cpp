@@ -7,14 +7,13 @@
 namespace cyclotome::cli {
 
 int check(DeckArguments const& arguments) {
-  Request const request(arguments);
-  std::optional<store::Results> const earlier = request.earlier_results();
-  if (earlier) request.job->restore(earlier->tables);
+  Request request(arguments);
+  request.read_job();
   request.job->start(1);
 
   fmt::print("job: {}\n{}\n", request.workload.name, fmt::join(request.job->plan(), "\n"));
   fmt::print("output: {}{}\n", request.output.string(),
-             earlier ? ", with " + request.job->outlook().summary : "");
+             request.resumes ? ", with " + request.job->outlook().summary : "");
   fmt::print("device memory: about {}B a rank\n",
              cluster::format_count(request.job->device_bytes()));
   fmt::print("disk: about {}B\n", cluster::format_count(request.job->disk_bytes()));

@@ -27,6 +27,9 @@ struct BenchArguments {
 int run(DeckArguments const& arguments);
 int check(DeckArguments const& arguments);
 int export_results(std::string const& output, std::string const& format);
+/// The path is an output folder, or a deck that names one.
+int status(DeckArguments const& arguments, bool json);
+int verify_output(std::string const& name);
 int selftest();
 int bench(BenchArguments const& arguments);
 

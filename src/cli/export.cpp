@@ -2,9 +2,8 @@
 
 #include <iostream>
 
-#include "cli/commands.hpp"
+#include "cli/request.hpp"
 #include "cluster/log.hpp"
-#include "deck/input_error.hpp"
 #include "workloads/workload.hpp"
 
 namespace cyclotome::cli {
@@ -35,12 +34,7 @@ void print_json(store::Results const& results, std::ostream& out) {
 }  // namespace
 
 int export_results(std::string const& output, std::string const& format) {
-  std::filesystem::path folder = output;
-  if (store::results_path(folder.parent_path()) == folder) folder = folder.parent_path();
-  if (!std::filesystem::exists(store::results_path(folder))) {
-    throw deck::InputError(fmt::format("there is no {}; name a run's output folder",
-                                       store::results_path(folder).string()));
-  }
+  std::filesystem::path const folder = output_folder(output);
   store::Results const results = store::load(folder);
   if (!results.complete)
     cluster::log_warning("this run is incomplete; these are its results so far");

@@ -11,26 +11,34 @@ int dispatch(int argc, char** argv) {
   CLI::App app("Mersenne primes and KZG proofs on GPU clusters.", "cyclotome");
   app.set_version_flag("--version", "cyclotome " CYCLOTOME_VERSION " (" + device::back_end() + ")");
   app.require_subcommand(0, 1);
-  int status = kBadInput;
+  int exit_status = kBadInput;
   auto const command = [&](char const* name, char const* summary, std::string const& example,
                            auto action) {
     return app.add_subcommand(name, summary)
         ->footer("Example: " + example)
-        ->callback([&status, action] { status = action(); });
+        ->callback([&exit_status, action] { exit_status = action(); });
   };
 
   DeckArguments deck;
-  for (CLI::App* const reads_deck :
-       {command("run", "Start or resume a deck's run", "mpirun -n 4 cyclotome run deck.yaml",
-                [&] { return run(deck); }),
-        command("check", "Validate a deck and print its plan",
-                "cyclotome check deck.yaml --set trial_factor.to_bits=60",
-                [&] { return check(deck); })}) {
-    reads_deck->add_option("deck", deck.path, "A YAML file")->required();
-    reads_deck->add_option("--set", deck.overrides, "Override a key of the deck")
+  auto const takes_deck = [&](CLI::App* reader, char const* name, char const* summary) {
+    reader->add_option(name, deck.path, summary)->required();
+    reader->add_option("--set", deck.overrides, "Override a key of the deck")
         ->type_name("KEY.PATH=VALUE")
         ->allow_extra_args(false);
-  }
+    return reader;
+  };
+  takes_deck(command("run", "Start or resume a deck's run", "mpirun -n 4 cyclotome run deck.yaml",
+                     [&] { return run(deck); }),
+             "deck", "A YAML file");
+  takes_deck(command("check", "Validate a deck and print its plan",
+                     "cyclotome check deck.yaml --set trial_factor.to_bits=60",
+                     [&] { return check(deck); }),
+             "deck", "A YAML file");
+  bool json = false;
+  takes_deck(command("status", "Show a live or stopped run, rank by rank",
+                     "cyclotome status out/first_run", [&] { return status(deck, json); }),
+             "output", "A run's output folder, or its deck")
+      ->add_flag("--json", json, "Print JSON");
 
   std::string output;
   std::string format = "csv";
@@ -40,6 +48,11 @@ int dispatch(int argc, char** argv) {
   exporter->add_option("output", output, "A run's output folder")->required();
   exporter->add_option("--format", format, "The default is csv")
       ->transform(CLI::IsMember({"csv", "json", "perfect"}, CLI::ignore_case));
+
+  command("verify", "Check that a run's files are all there and unaltered",
+          "cyclotome verify out/first_run", [&] { return verify_output(output); })
+      ->add_option("output", output, "A run's output folder")
+      ->required();
 
   command("selftest", "Check every kernel on every rank's device", "mpirun -n 4 cyclotome selftest",
           selftest);
@@ -60,7 +73,7 @@ int dispatch(int argc, char** argv) {
     return app.exit(error) == 0 ? kFinished : kBadInput;
   }
   if (app.get_subcommands().empty()) std::cerr << app.help();
-  return status;
+  return exit_status;
 }
 
 }  // namespace

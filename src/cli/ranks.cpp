@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <set>
+#include <algorithm>
 
 #include "cli/commands.hpp"
 #include "cluster/log.hpp"
@@ -20,21 +20,15 @@ int with_device(cluster::World const& world, std::function<int()> const& command
   }
 }
 
-RankNames introduce_ranks(cluster::World const& world) {
+std::vector<cluster::RankName> introduce_ranks(cluster::World const& world) {
   device::Description const own = device::describe();
-  RankNames names;
-  std::set<std::string> gpus;
+  std::vector<cluster::RankName> names;
   for (cluster::Message const& rank :
        world.gather({{"host", world.host()}, {"device", own.name}})) {
-    std::string const& host = names.hosts.emplace_back(rank.at("host"));
-    std::string const& device = names.devices.emplace_back(rank.at("device"));
-    names.full.push_back(fmt::format("rank {} on {}, {}", names.full.size(), host, device));
-    cluster::log_info(names.full.back());
-    if (own.is_gpu && !gpus.insert(device).second) {
-      cluster::log_warning(names.full.back() +
-                           " shares its GPU with another rank; start one rank to a GPU");
-    }
+    names.push_back({rank.at("host"), rank.at("device")});
+    cluster::log_info(names.back().full(names.size() - 1));
   }
+  if (own.is_gpu) std::ranges::for_each(shared_gpu_warnings(names), cluster::log_warning);
   return names;
 }
 

@@ -1,6 +1,7 @@
 // Starts each rank's device, for the commands that run on all ranks.
 #pragma once
 
+#include "cluster/status.hpp"
 #include "cluster/world.hpp"
 
 namespace cyclotome::cli {
@@ -9,13 +10,7 @@ namespace cyclotome::cli {
 /// ever.
 int with_device(cluster::World const& world, std::function<int()> const& command);
 
-struct RankNames {
-  store::Texts hosts;
-  store::Texts devices;
-  std::vector<std::string> full;  ///< as in "rank 3 on node7, NVIDIA ..."
-};
-
 /// Every rank's host and device, gathered and logged on rank 0. All ranks must call it.
-RankNames introduce_ranks(cluster::World const& world);
+std::vector<cluster::RankName> introduce_ranks(cluster::World const& world);
 
 }  // namespace cyclotome::cli

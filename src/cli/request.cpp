@@ -4,6 +4,7 @@
 
 #include "cluster/log.hpp"
 #include "cyclotome/device/description.hpp"
+#include "deck/input_error.hpp"
 
 namespace cyclotome::cli {
 namespace {
@@ -11,7 +12,7 @@ namespace {
 /// Also refuses keys that the workload does not know.
 workloads::Workload const& workload_of(deck::Value const& root) {
   deck::Names names;
-  deck::Names keys{"job", "output", "checkpoint_seconds", "device", "disk_limit"};
+  deck::Names keys{"job", "output", "checkpoint_seconds", "time_limit", "device", "disk_limit"};
   deck::Value const* const job = root.find("job");
   for (workloads::Workload const& workload : workloads::all()) names.push_back(workload.name);
   for (workloads::Workload const& workload : workloads::all()) {
@@ -61,32 +62,51 @@ Request::Request(DeckArguments const& arguments)
   }
   if (deck::Value const* const seconds = deck.root.find("checkpoint_seconds"))
     checkpoint_seconds = seconds->positive_real();
+  if (deck::Value const* const limit = deck.root.find("time_limit")) time_limit = limit->seconds();
+}
+
+void Request::read_job() {
   check_device(deck.root);
-  job = workload.read(deck.root);
-  if (deck::Value const* const limit = deck.root.find("disk_limit");
-      limit != nullptr && limit->bytes() < job->disk_bytes()) {
+  std::optional<store::Results> earlier;
+  if (std::error_code ignored; std::filesystem::exists(store::results_path(output), ignored)) {
+    try {
+      earlier = store::load_or_spare(output, cluster::log_warning);
+    } catch (std::runtime_error const& error) {
+      refuse_folder(fmt::format("{}; put back a good copy", error.what()));
+    }
+  }
+  workloads::Setting setting{output, earlier ? &*earlier : nullptr, {}};
+  if (earlier && earlier->job != workload.name)
+    setting.refuse_change(fmt::format("job was {} and is now {}", earlier->job, workload.name));
+  deck::Value const* const limit = deck.root.find("disk_limit");
+  if (limit != nullptr) setting.disk_limit = limit->bytes();
+  try {
+    job = workload.read(deck.root, setting);
+  } catch (std::out_of_range const&) {
+    if (!earlier) throw;
+    refuse_folder(fmt::format("{} lacks a table that a run needs to go on; put back a good copy",
+                              store::results_path(output).string()));
+  }
+  resumes = earlier.has_value();
+  is_finished = earlier && earlier->complete && !job->has_work();
+  if (limit != nullptr && !is_finished && limit->bytes() < job->disk_bytes()) {
     limit->fail(fmt::format("this run needs about {}B; raise the limit, or ask for less",
                             cluster::format_count(job->disk_bytes())));
   }
 }
 
-std::optional<store::Results> Request::earlier_results() const {
-  std::error_code ignored;
-  if (!std::filesystem::exists(store::results_path(output), ignored)) return std::nullopt;
-  deck::Value const& folder = *deck.root.find("output");
-  std::optional<store::Results> results;
-  try {
-    results = store::load(output);
-  } catch (std::runtime_error const& error) {
-    folder.fail(fmt::format("{}; move that file away, or name another folder", error.what()));
+void Request::refuse_folder(std::string_view problem) const {
+  deck.root.find("output")->fail(fmt::format("{}, or name another folder", problem));
+}
+
+std::filesystem::path output_folder(std::string const& name) {
+  std::filesystem::path folder = name;
+  if (store::results_path(folder.parent_path()) == folder) folder = folder.parent_path();
+  if (!std::filesystem::exists(store::results_path(folder))) {
+    throw deck::InputError(fmt::format("there is no {}; name a run's output folder",
+                                       store::results_path(folder).string()));
   }
-  if (results->job == workload.name && !job->holds_work(results->tables)) return std::nullopt;
-  if (results->job != workload.name || results->input_digest != job->input_digest()) {
-    folder.fail(fmt::format(
-        "{} holds the results of different work, which are left as they are; name another folder",
-        output.string()));
-  }
-  return results;
+  return folder;
 }
 
 }  // namespace cyclotome::cli

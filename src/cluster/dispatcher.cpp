@@ -1,55 +1,73 @@
 #include "cluster/dispatcher.hpp"
 
+#include <utility>
+
+#include "cluster/stopping.hpp"
+
 namespace cyclotome::cluster {
+namespace {
 
-Dispatcher::Dispatcher(Campaign& campaign, int ranks) : campaign_(campaign), accounts_(ranks) {}
-
-std::optional<Message> Dispatcher::assign(int rank) {
-  std::scoped_lock const lock(mutex_);
-  if (std::optional<Unit> unit = campaign_.next_unit()) {
-    return std::make_optional(
-        running_.emplace(rank, Running{std::move(*unit), seconds()}).first->second.unit.task);
-  }
-  complete_ = running_.empty();
-  return complete_ ? std::make_optional(Message()) : std::nullopt;
+void add_work(Progress& progress, Unit const& unit, double fraction, double resumed) {
+  progress.cost_before += resumed * unit.cost;
+  progress.cost_done += (fraction - resumed) * unit.cost;
+  progress.amounts_done[unit.measure] += (fraction - resumed) * unit.amount;
 }
 
-void Dispatcher::note_progress(int rank, double fraction) {
-  std::scoped_lock const lock(mutex_);
+}  // namespace
+
+Dispatcher::Dispatcher(Campaign& campaign, int ranks)
+    : campaign_(campaign), start_(uptime()), accounts_(ranks) {
+  recorded_.cost_before = campaign.start(ranks);
+}
+
+Unit const* Dispatcher::assign(int rank) {
+  std::optional<Unit> unit = campaign_.next_unit();
+  if (!unit) return nullptr;
+  return &running_.emplace(rank, Running{std::move(*unit), seconds()}).first->second.unit;
+}
+
+void Dispatcher::note_progress(int rank, double fraction, double resumed) {
   running_.at(rank).fraction = fraction;
+  running_.at(rank).resumed = resumed;
 }
 
 void Dispatcher::finish(int rank, Message const& result) {
-  std::scoped_lock const lock(mutex_);
   Running const& running = running_.at(rank);
   campaign_.record(running.unit, result);
-  cost_done_ += running.unit.cost;
-  amounts_done_[running.unit.measure] += running.unit.amount;
+  add_work(recorded_, running.unit, 1, running.resumed);
+  if (!running.unit.checkpoint.empty()) spent_checkpoints_.push_back(running.unit.checkpoint);
   accounts_[rank].units += 1;
   accounts_[rank].busy_seconds += seconds() - running.started;
   running_.erase(rank);
 }
 
-double Dispatcher::seconds() const {
-  return std::chrono::duration<double>(Clock::now() - start_).count();
-}
+double Dispatcher::seconds() const { return uptime() - start_; }
 
 Progress Dispatcher::progress() const {
-  std::scoped_lock const lock(mutex_);
-  Outlook const outlook = campaign_.outlook();
-  Progress progress{seconds(), cost_done_, outlook.cost_left, amounts_done_, outlook.summary};
+  Outlook outlook = campaign_.outlook();
+  Progress progress = recorded_;
   for (auto const& [rank, running] : running_) {
-    progress.cost_done += running.fraction * running.unit.cost;
-    progress.cost_left -= running.fraction * running.unit.cost;
-    progress.amounts_done[running.unit.measure] += running.fraction * running.unit.amount;
+    add_work(progress, running.unit, running.fraction, running.resumed);
+    outlook.cost_left -= running.fraction * running.unit.cost;
   }
-  progress.cost_left = std::max(progress.cost_left, 0.0);
+  progress.seconds = seconds();
+  progress.cost_left = std::max(outlook.cost_left, 0.0);
+  progress.summary = outlook.summary;
   return progress;
 }
 
-Snapshot Dispatcher::snapshot() const {
-  std::scoped_lock const lock(mutex_);
-  return {complete_, campaign_.tables(), accounts_};
+std::vector<RankAccount> Dispatcher::accounts() const {
+  std::vector<RankAccount> accounts = accounts_;
+  for (auto const& [rank, running] : running_) {
+    accounts[rank].busy_seconds += seconds() - running.started;
+    accounts[rank].doing = running.unit.label.empty() ? running.unit.measure : running.unit.label;
+    accounts[rank].fraction = running.fraction;
+  }
+  return accounts;
+}
+
+Snapshot Dispatcher::snapshot(bool complete) {
+  return {complete, campaign_.tables(), accounts(), std::exchange(spent_checkpoints_, {})};
 }
 
 }  // namespace cyclotome::cluster

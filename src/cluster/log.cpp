@@ -49,9 +49,13 @@ void log_info(std::string_view line) {
 void log_warning(std::string_view line) { problems().warn(line); }
 void log_error(std::string_view line) { problems().error(line); }
 
+int exit_status_of(std::exception const& error) {
+  return dynamic_cast<deck::InputError const*>(&error) != nullptr ? kBadInput : kFailed;
+}
+
 int report(std::exception const& error) {
   log_error(error.what());
-  return dynamic_cast<deck::InputError const*>(&error) != nullptr ? kBadInput : kFailed;
+  return exit_status_of(error);
 }
 
 std::string format_duration(double seconds) {

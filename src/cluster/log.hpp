@@ -17,7 +17,9 @@ void log_error(std::string_view line);
 inline constexpr int kFinished = 0;
 inline constexpr int kFailed = 1;
 inline constexpr int kBadInput = 2;
+inline constexpr int kStopped = 75;  ///< cleanly, with work left
 
+int exit_status_of(std::exception const& error);
 /// Logs the error, and gives the exit status for it.
 int report(std::exception const& error);
 

@@ -27,32 +27,41 @@ std::size_t terminal_width() {
 
 }  // namespace
 
+std::string Pace::line() const {
+  std::string line = fmt::format("{:.1f}%", 100 * fraction);
+  if (seconds_left) line += fmt::format(", {} left", format_duration(*seconds_left));
+  for (auto const& [measure, rate] : per_second)
+    line += fmt::format(", {}{}{}/s", format_count(rate), rate < 999.5 ? "" : " ", measure);
+  return line + ", " + summary;
+}
+
+Pace PaceMeter::read(Progress const& now) {
+  if (now.seconds - recent_.seconds >= kRateSeconds && now.cost_done != recent_.cost_done)
+    earlier_ = std::exchange(recent_, now);
+  double const interval = now.seconds - earlier_.seconds;
+  double const done = now.cost_before + now.cost_done;
+  Pace pace{now.cost_left > 0 ? done / (done + now.cost_left) : 1, {}, {}, now.summary};
+  if (now.cost_done > earlier_.cost_done)
+    pace.seconds_left = now.cost_left * interval / (now.cost_done - earlier_.cost_done);
+  for (auto const& [measure, amount] : now.amounts_done) {
+    if (double const more = amount - earlier_.amounts_done[measure]; more > 0)
+      pace.per_second[measure] = more / interval;
+  }
+  return pace;
+}
+
 ProgressDisplay::ProgressDisplay(bool on_terminal)
     : on_terminal_(on_terminal), next_showing_(on_terminal ? 0 : kFirstLineSeconds) {}
 
-void ProgressDisplay::show(Progress const& now) {
-  next_showing_ =
-      now.seconds + (on_terminal_ ? kBarSeconds : std::min(now.seconds, kMaxLineSeconds));
-  if (now.seconds - recent_.seconds >= kRateSeconds) earlier_ = std::exchange(recent_, now);
-  double const interval = now.seconds - earlier_.seconds;
-
-  double const fraction = now.cost_left > 0 ? now.cost_done / (now.cost_done + now.cost_left) : 1;
-  std::string line = fmt::format("{:.1f}%", 100 * fraction);
-  if (double const pace = (now.cost_done - earlier_.cost_done) / interval; pace > 0) {
-    line += fmt::format(", {} left", format_duration(now.cost_left / pace));
-  }
-  for (auto const& [measure, amount] : now.amounts_done) {
-    double const rate = (amount - earlier_.amounts_done[measure]) / interval;
-    if (rate > 0)
-      line += fmt::format(", {}{}{}/s", format_count(rate), rate < 999.5 ? "" : " ", measure);
-  }
-  line += ", " + now.summary;
+void ProgressDisplay::show(double seconds, Pace const& pace) {
+  next_showing_ = seconds + (on_terminal_ ? kBarSeconds : std::min(seconds, kMaxLineSeconds));
   if (!on_terminal_) {
-    log_info(line);
+    log_info(pace.line());
     return;
   }
   std::string const bar = fmt::format(
-      "[{:<{}}] {}", std::string(static_cast<int>(fraction * kBarWidth), '#'), kBarWidth, line);
+      "[{:<{}}] {}", std::string(static_cast<int>(std::max(pace.fraction, 0.0) * kBarWidth), '#'),
+      kBarWidth, pace.line());
   fmt::print("\r{}\033[K", bar.substr(0, terminal_width() - 1));
   std::fflush(stdout);
 }

@@ -2,16 +2,39 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 
 namespace cyclotome::cluster {
 
+/// The totals of one start.
 struct Progress {
-  double seconds;  ///< since the run started
+  double seconds;
+  double cost_before;  ///< done by earlier starts
   double cost_done;
   double cost_left;
   std::map<std::string, double> amounts_done;  ///< by measure
   std::string summary;
+};
+
+struct Pace {
+  double fraction = 0;
+  std::optional<double> seconds_left;
+  std::map<std::string, double> per_second;  ///< by measure
+  std::string summary;
+
+  /// As in "12.5%, 1:02:03 left, 5.2 k iterations/s, 3 of 9 exponents done".
+  [[nodiscard]] std::string line() const;
+};
+
+class PaceMeter {
+ public:
+  Pace read(Progress const& now);
+
+ private:
+  /// Rates are taken since `earlier_`, which `recent_` replaces once it has moved on.
+  Progress earlier_{};
+  Progress recent_{};
 };
 
 class ProgressDisplay {
@@ -19,14 +42,11 @@ class ProgressDisplay {
   explicit ProgressDisplay(bool on_terminal);
 
   [[nodiscard]] bool due(double seconds) const { return seconds >= next_showing_; }
-  void show(Progress const& now);
+  void show(double seconds, Pace const& pace);
 
  private:
   bool on_terminal_;
   double next_showing_;
-  /// Rates are taken since `earlier_`, which `recent_` replaces every few seconds.
-  Progress earlier_{};
-  Progress recent_{};
 };
 
 }  // namespace cyclotome::cluster

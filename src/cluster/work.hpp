@@ -2,11 +2,11 @@
 // runs units on every rank.
 #pragma once
 
-#include <functional>
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
 
+#include "store/checkpoint.hpp"
 #include "store/table.hpp"
 
 namespace cyclotome::cluster {
@@ -18,6 +18,9 @@ struct Unit {
   double cost;          ///< in rough seconds
   std::string measure;  ///< what its rate counts, such as "iterations"
   double amount;        ///< how many of those it holds
+  std::string label{};  ///< for `status`, as in "PRP of M127"
+  /// Names the files of a unit that saves its state. Equal names must mean the same computation.
+  std::string checkpoint{};
 };
 
 struct Outlook {
@@ -32,23 +35,58 @@ class Campaign {
   Campaign& operator=(Campaign const&) = delete;
   virtual ~Campaign() = default;
 
-  /// Takes up an unfinished run of the same work, before `start`.
-  virtual void restore(store::Tables const& tables) = 0;
-  virtual void start(int ranks) = 0;
+  /// Runs where the device may be asked about; the rest run on another thread. Gives the cost of
+  /// what earlier starts recorded.
+  virtual double start(int ranks) = 0;
 
   /// Nothing, if all that is left waits on running units. With none running, the job is done.
   virtual std::optional<Unit> next_unit() = 0;
+  /// A unit that is stopped is never recorded.
   virtual void record(Unit const& unit, Message const& result) = 0;
+  /// Takes what a worker's `seal` gave.
+  virtual void record_sealed(Message const& /*sealed*/) {}
 
   [[nodiscard]] virtual Outlook outlook() const = 0;
-  /// All that has finished.
+  /// All that has finished, and all that the next start needs.
   [[nodiscard]] virtual store::Tables tables() const = 0;
 };
 
-/// Hears what fraction of a unit is done.
-using ProgressListener = std::function<void(double)>;
+/// The runner, as a running unit sees it. Every call is cheap, and none waits for the disk.
+class Overseer {
+ public:
+  Overseer() = default;
+  Overseer(Overseer const&) = delete;
+  Overseer& operator=(Overseer const&) = delete;
+  virtual ~Overseer() = default;
 
-/// Runs a task and gives its result. To throw is to end the run on every rank.
-using Worker = std::function<Message(Message const& task, ProgressListener const& progress)>;
+  /// How much of the unit is done, what a checkpoint brought included.
+  virtual void report(double fraction) = 0;
+  /// Once this is true, save and return null. A unit that does not ask in time is abandoned.
+  virtual bool must_stop() = 0;
+  /// The most work that a kill may cost.
+  [[nodiscard]] virtual double save_seconds() const = 0;
+
+  // For a unit that names a checkpoint, which is removed once its result is on disk.
+  /// What an earlier start saved. This does read the disk.
+  virtual std::optional<store::Checkpoint> saved() = 0;
+  virtual bool save_due() = 0;
+  /// Written in the background, after the one before it.
+  virtual void save(store::Checkpoint checkpoint) = 0;
+};
+
+/// To throw is to stop the run on every rank.
+class Worker {
+ public:
+  Worker() = default;
+  Worker(Worker const&) = delete;
+  Worker& operator=(Worker const&) = delete;
+  virtual ~Worker() = default;
+
+  /// Gives the task's result, or null if it was stopped.
+  virtual Message run(Message const& task, Overseer& overseer) = 0;
+  /// Called before each save of the results, on another thread, even while `run` runs. Makes
+  /// lasting what has been finished since the last call, and describes it, or gives null.
+  virtual Message seal() { return {}; }
+};
 
 }  // namespace cyclotome::cluster

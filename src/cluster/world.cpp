@@ -5,16 +5,36 @@
 #include <array>
 #include <cstdio>
 #include <cstdlib>
+#include <deque>
 #include <thread>
+#include <utility>
 
 namespace cyclotome::cluster {
 
-void Backoff::sleep() {
-  std::this_thread::sleep_for(pause_);
-  pause_ = std::min(pause_ + pause_ / 2, kLongest);
+std::chrono::microseconds Backoff::next() {
+  return std::exchange(pause_, std::min(pause_ + pause_ / 4, longest_));
 }
 
-World::World() {
+void Backoff::sleep() { std::this_thread::sleep_for(next()); }
+
+/// Messages on their way.
+struct World::Outbox {
+  std::deque<std::pair<MPI_Request, std::vector<std::uint8_t>>> parcels;
+
+  /// Whether all have gone.
+  bool drain() {
+    for (int gone = 1; !parcels.empty(); parcels.pop_front()) {
+      MPI_Test(&parcels.front().first, &gone, MPI_STATUS_IGNORE);
+      if (gone == 0) return false;
+    }
+    return true;
+  }
+  void flush() {
+    for (Backoff backoff; !drain();) backoff.sleep();
+  }
+};
+
+World::World() : outbox_(std::make_unique<Outbox>()) {
   int provided = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
   if (provided < MPI_THREAD_SERIALIZED)
@@ -27,15 +47,22 @@ World::World() {
   host_.assign(name.data(), length);
 }
 
-World::~World() { MPI_Finalize(); }
+World::~World() { finalize(); }
 
-// NOLINTBEGIN(readability-convert-member-functions-to-static): they need MPI to be running
+void World::finalize() const {
+  outbox_->flush();
+  MPI_Finalize();
+}
+
 void World::send(int receiver, Message const& message) const {
-  std::vector<std::uint8_t> const bytes = Message::to_cbor(message);
-  MPI_Send(bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE, receiver, 0, MPI_COMM_WORLD);
+  auto& [request, bytes] =
+      outbox_->parcels.emplace_back(MPI_REQUEST_NULL, Message::to_cbor(message));
+  MPI_Isend(bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE, receiver, 0, MPI_COMM_WORLD,
+            &request);
 }
 
 std::optional<World::Letter> World::poll_from(int sender) const {
+  outbox_->drain();
   int arrived = 0;
   MPI_Status status;
   // A probe may look before it lets messages in, so only a second miss means that none has come.
@@ -48,12 +75,11 @@ std::optional<World::Letter> World::poll_from(int sender) const {
   MPI_Recv(bytes.data(), count, MPI_BYTE, status.MPI_SOURCE, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
   return Letter{status.MPI_SOURCE, Message::from_cbor(bytes)};
 }
-// NOLINTEND(readability-convert-member-functions-to-static)
 
 std::optional<World::Letter> World::poll() const { return poll_from(MPI_ANY_SOURCE); }
 
 Message World::receive(int sender) const {
-  for (Backoff backoff;; backoff.sleep()) {
+  for (Backoff backoff(std::chrono::milliseconds(10));; backoff.sleep()) {
     if (std::optional<Letter> letter = poll_from(sender)) return std::move(letter->message);
   }
 }
@@ -61,12 +87,14 @@ Message World::receive(int sender) const {
 Message World::broadcast(Message const& message) const {
   if (rank_ != 0) return receive(0);
   for (int receiver = 1; receiver < size_; ++receiver) send(receiver, message);
+  outbox_->flush();
   return message;
 }
 
 std::vector<Message> World::gather(Message const& message) const {
   if (rank_ != 0) {
     send(0, message);
+    outbox_->flush();
     return {};
   }
   std::vector<Message> all(1, message);
@@ -77,6 +105,12 @@ std::vector<Message> World::gather(Message const& message) const {
 void World::abort(int exit_status) const {
   std::fflush(nullptr);
   if (size_ > 1) MPI_Abort(MPI_COMM_WORLD, exit_status);
+  std::_Exit(exit_status);
+}
+
+void World::leave(int exit_status) const {
+  std::fflush(nullptr);
+  finalize();
   std::_Exit(exit_status);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -12,12 +13,16 @@ namespace cyclotome::cluster {
 /// Sleeps that lengthen while nothing happens.
 class Backoff {
  public:
+  explicit Backoff(std::chrono::microseconds longest = std::chrono::milliseconds(1))
+      : longest_(longest) {}
+
+  std::chrono::microseconds next();
   void sleep();
   void reset() { pause_ = kShortest; }
 
  private:
   static constexpr std::chrono::microseconds kShortest{20};
-  static constexpr std::chrono::microseconds kLongest{1000};
+  std::chrono::microseconds longest_;
   std::chrono::microseconds pause_ = kShortest;
 };
 
@@ -38,6 +43,7 @@ class World {
   [[nodiscard]] int size() const { return size_; }
   [[nodiscard]] std::string const& host() const { return host_; }
 
+  /// Never waits for the receiver, which may be this rank.
   void send(int receiver, Message const& message) const;
   /// A message from any rank, if one has come.
   [[nodiscard]] std::optional<Letter> poll() const;
@@ -50,13 +56,19 @@ class World {
 
   /// Ends every rank at once.
   [[noreturn]] void abort(int exit_status) const;
+  /// Ends this rank in step with the others, whatever its other threads are doing.
+  [[noreturn]] void leave(int exit_status) const;
 
  private:
+  struct Outbox;
+
   [[nodiscard]] std::optional<Letter> poll_from(int sender) const;
+  void finalize() const;
 
   int rank_ = 0;
   int size_ = 1;
   std::string host_;
+  std::unique_ptr<Outbox> outbox_;
 };
 
 }  // namespace cyclotome::cluster

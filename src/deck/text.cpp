@@ -116,6 +116,21 @@ std::optional<double> parse_bytes(std::string_view text) {
   return count ? std::optional(*count * std::pow(base, prefix + 1)) : std::nullopt;
 }
 
+std::optional<double> parse_duration(std::string_view text) {
+  if (text.find(':') == std::string_view::npos) return parse_real(text);
+  double seconds = 0;
+  for (auto const& [mark, unit] : {std::pair{'-', 86400.0}, {':', 3600.0}, {':', 60.0}}) {
+    std::size_t const end = text.find(mark);
+    if (end == std::string_view::npos && mark == '-') continue;
+    std::optional<double> const count = parse_real(text.substr(0, end));
+    if (end == std::string_view::npos || !count) return std::nullopt;
+    seconds += *count * unit;
+    text.remove_prefix(end + 1);
+  }
+  std::optional<double> const rest = parse_real(text);
+  return rest ? std::optional(seconds + *rest) : std::nullopt;
+}
+
 std::string lower_case(std::string_view text) {
   std::string lower(text);
   std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return std::tolower(c); });

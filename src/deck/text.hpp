@@ -24,6 +24,9 @@ std::optional<double> parse_real(std::string_view text);
 /// A number of bytes, such as 500GB or 1.5 TiB.
 std::optional<double> parse_bytes(std::string_view text);
 
+/// Seconds, H:MM:SS or D-HH:MM:SS. Not 3:50, which may be minutes or hours.
+std::optional<double> parse_duration(std::string_view text);
+
 std::string lower_case(std::string_view text);
 std::string_view trimmed(std::string_view text);
 std::string_view without_byte_order_mark(std::string_view text);

@@ -87,6 +87,13 @@ double Value::bytes() const {
   return *value;
 }
 
+double Value::seconds() const {
+  std::optional<double> const value = parse_duration(text());
+  if (!value || *value == 0)
+    fail(fmt::format("{} is not a time; give seconds above 0, or H:MM:SS", deck::quoted(scalar)));
+  return *value;
+}
+
 std::filesystem::path Value::input_path() const {
   for (std::filesystem::path const& candidate :
        {std::filesystem::path(text()), std::filesystem::path(source).parent_path() / text()}) {

@@ -42,6 +42,8 @@ struct Value {  // NOLINT(misc-no-recursion): the parser bounds the depth
   [[nodiscard]] std::uint64_t integer(std::uint64_t min, std::uint64_t max) const;
   [[nodiscard]] double positive_real() const;
   [[nodiscard]] double bytes() const;
+  /// Written as seconds, H:MM:SS or Slurm's D-HH:MM:SS.
+  [[nodiscard]] double seconds() const;
   /// A path that exists, in the working folder or else beside the deck.
   [[nodiscard]] std::filesystem::path input_path() const;
 };

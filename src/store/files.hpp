@@ -3,12 +3,30 @@
 
 #include <filesystem>
 #include <functional>
+#include <stdexcept>
+#include <string_view>
 
 namespace cyclotome::store {
 
-/// Has `write` make a file under a temporary name, syncs it, and only then gives it `path`.
+/// A file that is whole, but that only a later version can read.
+class LaterFormat : public std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// The name under which a file is written.
+std::filesystem::path unpublished(std::filesystem::path const& path);
+
+/// Has `write` make a file under that name, syncs it, and only then gives it `path`. Any file that
+/// was there goes to `previous`, if that is given. Makes the folder, and throws `cannot_save`.
 void publish(std::filesystem::path const& path,
-             std::function<void(std::filesystem::path const&)> const& write);
+             std::function<void(std::filesystem::path const&)> const& write,
+             std::filesystem::path const& previous = {});
+void publish_text(std::filesystem::path const& path, std::string_view text);
+
+std::runtime_error cannot_save(std::filesystem::path const& path, std::exception const& cause);
+
+/// Renames a damaged file, which nothing then reads or overwrites.
+void set_aside(std::filesystem::path const& path);
 
 /// An open file or folder.
 class Descriptor {

@@ -4,13 +4,12 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "store/files.hpp"
+
 namespace cyclotome::store::hdf5 {
 namespace {
 
 Handle file_access() {
-  // A file that could not be closed, as on a full disk, would crash HDF5's clean-up at exit.
-  H5dont_atexit();
-  H5Eset_auto(H5E_DEFAULT, nullptr, nullptr);
   Handle access = H5Pcreate(H5P_FILE_ACCESS);
   checked(H5Pset_file_locking(access, false, true));
   return access;
@@ -48,11 +47,21 @@ std::vector<T> read_all(hid_t dataset, hid_t type, std::size_t per_element = 1) 
   return values;
 }
 
+herr_t append_name(hid_t /*group*/, char const* name, H5L_info_t const* /*info*/, void* list) {
+  static_cast<std::vector<std::string>*>(list)->emplace_back(name);
+  return 0;
+}
+
 }  // namespace
 
 std::unique_lock<std::recursive_mutex> lock() {
   static std::recursive_mutex mutex;
-  return std::unique_lock(mutex);
+  std::unique_lock held(mutex);
+  // A file that could not be closed, as on a full disk, would crash HDF5's clean-up at exit.
+  H5dont_atexit();
+  // Each thread has its own setting.
+  H5Eset_auto(H5E_DEFAULT, nullptr, nullptr);
+  return held;
 }
 
 Handle text_type(std::size_t size) {
@@ -72,6 +81,12 @@ hid_t checked(hid_t status) {
   };
   H5Ewalk(H5E_DEFAULT, H5E_WALK_UPWARD, keep_innermost, &message);
   std::erase(message, '\n');
+  // The system's own words, such as "No space left on device", lie among a dozen numbers.
+  constexpr std::string_view kCause = "error message = '";
+  if (std::size_t const at = message.find(kCause); at != std::string::npos) {
+    message.erase(0, at + kCause.size());
+    message = message.substr(0, message.find('\''));
+  }
   throw std::runtime_error(message);
 }
 
@@ -83,14 +98,29 @@ Handle open(std::filesystem::path const& path) {
   return H5Fopen(path.c_str(), H5F_ACC_RDONLY, access);
 }
 
+Handle open_versioned(std::filesystem::path const& path, std::uint64_t known) {
+  Handle file = open(path);
+  if (std::uint64_t const version = integer_attribute(file, "format_version"); version > known) {
+    throw LaterFormat(path.string() + " has format " + std::to_string(version) +
+                      ", which needs a later cyclotome");
+  }
+  return file;
+}
+
 std::vector<std::string> members(hid_t group) {
   std::vector<std::string> names;
-  auto const append = [](hid_t /*group*/, char const* name, H5L_info_t const* /*info*/,
-                         void* list) -> herr_t {
-    static_cast<std::vector<std::string>*>(list)->emplace_back(name);
-    return 0;
-  };
-  checked(H5Literate(group, H5_INDEX_NAME, H5_ITER_INC, nullptr, append, &names));
+  checked(H5Literate(group, H5_INDEX_NAME, H5_ITER_INC, nullptr, append_name, &names));
+  return names;
+}
+
+std::vector<std::string> datasets(std::filesystem::path const& path) {
+  auto const held = lock();
+  Handle const file = open(path);
+  std::vector<std::string> names;
+  checked(H5Lvisit(file, H5_INDEX_NAME, H5_ITER_INC, append_name, &names));
+  std::erase_if(names, [&](std::string const& name) {
+    return H5Iget_type(Handle(H5Oopen(file, name.c_str(), H5P_DEFAULT))) != H5I_DATASET;
+  });
   return names;
 }
 

@@ -11,7 +11,7 @@
 
 namespace cyclotome::store::hdf5 {
 
-/// HDF5 is not always built for threads, and rank 0 has two. Hold this around every use.
+/// HDF5 is not always built for threads, and a rank has several. Hold this around every use.
 std::unique_lock<std::recursive_mutex> lock();
 
 /// Throws std::runtime_error with HDF5's innermost message if `status` is negative.
@@ -38,11 +38,15 @@ class Handle {
 // Files are written once and never changed, so neither takes a lock, and no reader disturbs a run.
 Handle create(std::filesystem::path const& path);
 Handle open(std::filesystem::path const& path);
+/// Throws LaterFormat if the file's `format_version` is above `known`.
+Handle open_versioned(std::filesystem::path const& path, std::uint64_t known);
 
 Handle text_type(std::size_t size);
 
 /// The names in a group, sorted.
 std::vector<std::string> members(hid_t group);
+/// Every dataset in a file, at any depth.
+std::vector<std::string> datasets(std::filesystem::path const& path);
 
 void write_attribute(hid_t object, char const* name, std::string const& text);
 void write_attribute(hid_t object, char const* name, std::uint64_t number);

@@ -9,24 +9,7 @@
 namespace cyclotome::store {
 namespace {
 
-std::string digest_of(Table const& table) {
-  Sha256 digest;
-  for (auto const& [name, column] : table) {
-    digest.add_text(name);
-    std::visit(
-        [&]<class Values>(Values const& values) {
-          if constexpr (std::is_same_v<Values, Texts>) {
-            for (std::string const& text : values) digest.add_text(text);
-          } else {
-            digest.add(std::as_bytes(std::span(values)));
-          }
-        },
-        column);
-  }
-  return digest.hex();
-}
-
-void write(Results const& results, std::filesystem::path const& path) {
+void write_results(Results const& results, std::filesystem::path const& path) {
   auto const lock = hdf5::lock();
   hdf5::Handle file = hdf5::create(path);
   hdf5::write_attribute(file, "format_version", kFormatVersion);
@@ -45,13 +28,9 @@ void write(Results const& results, std::filesystem::path const& path) {
   file.close();
 }
 
-Results read(std::filesystem::path const& path) {
+Results read_results(std::filesystem::path const& path) try {
   auto const lock = hdf5::lock();
-  hdf5::Handle const file = hdf5::open(path);
-  if (std::uint64_t const version = hdf5::integer_attribute(file, "format_version");
-      version > kFormatVersion) {
-    throw std::runtime_error(fmt::format("its format, {}, needs a later cyclotome", version));
-  }
+  hdf5::Handle const file = hdf5::open_versioned(path, kFormatVersion);
   Results results{hdf5::text_attribute(file, "program_version"),
                   hdf5::text_attribute(file, "job"),
                   hdf5::read_text(file, "deck"),
@@ -71,26 +50,62 @@ Results read(std::filesystem::path const& path) {
     }
   }
   return results;
+} catch (LaterFormat const&) {
+  throw;
+} catch (std::exception const& error) {
+  throw std::runtime_error(fmt::format("cannot read {}: {}", path.string(), error.what()));
+}
+
+std::filesystem::path spare_path(std::filesystem::path const& output) {
+  return checkpoint_folder(output) / "results.spare";
 }
 
 }  // namespace
+
+std::string digest_of(Table const& table) {
+  Sha256 digest;
+  for (auto const& [name, column] : table) {
+    digest.add_text(name);
+    std::visit(
+        [&]<class Values>(Values const& values) {
+          if constexpr (std::is_same_v<Values, Texts>) {
+            for (std::string const& text : values) digest.add_text(text);
+          } else {
+            digest.add(std::as_bytes(std::span(values)));
+          }
+        },
+        column);
+  }
+  return digest.hex();
+}
 
 std::filesystem::path results_path(std::filesystem::path const& output) {
   return output / "results.h5";
 }
 
-void save(Results const& results, std::filesystem::path const& output) try {
-  publish(results_path(output), [&](std::filesystem::path const& path) { write(results, path); });
-} catch (std::exception const& error) {
-  throw std::runtime_error(
-      fmt::format("cannot save {}: {}", results_path(output).string(), error.what()));
+void save(Results const& results, std::filesystem::path const& output) {
+  using Path = std::filesystem::path;
+  publish(results_path(output), [&](Path const& path) { write_results(results, path); });
+  if (results.complete) {
+    std::filesystem::remove(spare_path(output));
+    return;
+  }
+  publish(spare_path(output), [&](Path const& path) {
+    copy_file(results_path(output), path, std::filesystem::copy_options::overwrite_existing);
+  });
 }
 
-Results load(std::filesystem::path const& output) try {
-  return read(results_path(output));
-} catch (std::exception const& error) {
-  throw std::runtime_error(
-      fmt::format("cannot read {}: {}", results_path(output).string(), error.what()));
+Results load(std::filesystem::path const& output) { return read_results(results_path(output)); }
+
+Results load_or_spare(std::filesystem::path const& output, DamageListener const& on_damage) try {
+  return load(output);
+} catch (LaterFormat const&) {
+  throw;
+} catch (std::runtime_error const& error) {
+  if (!std::filesystem::exists(spare_path(output))) throw;
+  Results spare = read_results(spare_path(output));
+  on_damage(fmt::format("{}; using {}", error.what(), spare_path(output).string()));
+  return spare;
 }
 
 }  // namespace cyclotome::store

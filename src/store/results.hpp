@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "store/bulk.hpp"
+#include "store/checkpoint.hpp"
 #include "store/table.hpp"
 
 namespace cyclotome::store {
@@ -14,8 +15,7 @@ struct Results {
   std::string program_version;
   std::string job;
   std::string deck;
-  /// Of everything that decides the results: equal digests mean the same work.
-  std::string input_digest;
+  std::string input_digest;  ///< of the work that the latest start asked for
   bool complete = false;
   Tables tables;
   // These two are written, and not read back.
@@ -25,10 +25,15 @@ struct Results {
 
 std::filesystem::path results_path(std::filesystem::path const& output);
 
-/// Replaces the folder's results at one stroke, or throws and leaves the old ones.
+std::string digest_of(Table const& table);
+
+/// Replaces the folder's results at one stroke, or throws and leaves the old ones. Those of an
+/// incomplete run get a spare copy.
 void save(Results const& results, std::filesystem::path const& output);
 
 /// Throws if the file is damaged, differs from its digests, or has a later format.
 Results load(std::filesystem::path const& output);
+/// As `load`, but takes the spare in place of a damaged file.
+Results load_or_spare(std::filesystem::path const& output, DamageListener const& on_damage);
 
 }  // namespace cyclotome::store

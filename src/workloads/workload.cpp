@@ -1,29 +1,22 @@
 #include "workloads/workload.hpp"
 
+#include <fmt/format.h>
+
 #include "deck/input_error.hpp"
 #include "workloads/kzg/job.hpp"
 #include "workloads/mersenne/job.hpp"
 
 namespace cyclotome::workloads {
 
+void Setting::refuse_change(std::string_view difference) const {
+  throw deck::InputError(
+      fmt::format("{} holds finished work that this would alter: {}. It is left as it is; undo the "
+                  "change, or name another output folder",
+                  output.string(), difference));
+}
+
 std::vector<Workload> const& all() {
-  static std::vector<Workload> const kWorkloads{
-      {"mersenne",
-       {"exponents", "trial_factor", "test"},
-       mersenne_job::read_job,
-       mersenne_job::make_worker,
-       mersenne_job::print,
-       mersenne_job::self_tests,
-       mersenne_job::benchmarks},
-      {"kzg",
-       {"setup", "blobs", "cells", "polynomials", "compute", "points", "on_invalid", "self_check",
-        "cell_size", "generator", "order"},
-       kzg_job::read_job,
-       kzg_job::make_worker,
-       kzg_job::print,
-       kzg_job::self_tests,
-       kzg_job::benchmarks},
-  };
+  static std::vector<Workload> const kWorkloads{mersenne_job::workload(), kzg_job::workload()};
   return kWorkloads;
 }
 

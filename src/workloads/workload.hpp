@@ -10,22 +10,43 @@
 
 namespace cyclotome::workloads {
 
-/// A campaign that a deck has described in full. It is made on rank 0 alone, and needs no device.
+/// Where a deck's job is to run.
+struct Setting {
+  std::filesystem::path output;
+  /// What an earlier run of this kind of job left there, or null. It lasts only for the reading.
+  store::Results const* earlier = nullptr;
+  std::optional<double> disk_limit;
+
+  /// Throws InputError for a deck that would alter finished work.
+  [[noreturn]] void refuse_change(std::string_view difference) const;
+};
+
+/// A campaign that a deck has described in full, with all that an earlier run has finished. It is
+/// made on rank 0 alone, needs no device, and writes nothing.
 class Job : public cluster::Campaign {
  public:
-  /// Equal for decks that give the same results, however they are written.
+  /// If not, and the earlier run was complete, the folder is left as it is.
+  [[nodiscard]] virtual bool has_work() const = 0;
+  /// Of the work asked for, for the record.
   [[nodiscard]] virtual std::string input_digest() const = 0;
   /// What will be done, a line to a step.
   [[nodiscard]] virtual std::vector<std::string> plan() const = 0;
   [[nodiscard]] virtual double device_bytes() const = 0;
   [[nodiscard]] virtual double disk_bytes() const = 0;
 
+  /// Removes what a kill left behind. It runs under the folder's lock, before any rank works.
+  virtual void clear_leftovers() const {}
   /// What every rank's worker needs, beyond its tasks.
   [[nodiscard]] virtual cluster::Message worker_settings() const { return {}; }
-  /// Whether an earlier run's tables have anything to lose.
-  [[nodiscard]] virtual bool holds_work(store::Tables const& /*tables*/) const { return true; }
   /// Adds what is not a table. It runs beside the campaign, so may read only what never changes.
   virtual void complete(store::Results& /*results*/) const {}
+};
+
+/// A count that `status` shows.
+struct Tally {
+  std::string key;  ///< in JSON
+  std::string words;
+  std::uint64_t count;
 };
 
 struct SelfTest {
@@ -50,12 +71,17 @@ struct BenchmarkOptions {
 struct Workload {
   std::string_view name;
   deck::Names keys;  ///< of the deck, beyond those that every deck has
-  std::unique_ptr<Job> (*read)(deck::Value const& root);
-  cluster::Worker (*make_worker)(cluster::Message const& settings);
+  std::unique_ptr<Job> (*read)(deck::Value const& root, Setting const& setting);
+  std::unique_ptr<cluster::Worker> (*make_worker)(cluster::Message const& settings);
   void (*print)(std::filesystem::path const& output, store::Results const& results,
                 std::string const& format, std::ostream& out);
   std::vector<SelfTest> (*self_tests)();
   std::vector<Benchmark> (*benchmarks)(BenchmarkOptions const& options);
+  /// What is wrong with each file, beyond results.h5 and checkpoints, that is missing or altered.
+  std::vector<std::string> (*verify)(std::filesystem::path const& output,
+                                     store::Results const& results) = nullptr;
+  std::vector<Tally> (*tally)(std::filesystem::path const& output,
+                              store::Results const& results) = nullptr;
 };
 
 std::vector<Workload> const& all();

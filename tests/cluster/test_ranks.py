@@ -48,11 +48,14 @@ def test_one_level_of_one_exponent_spreads_over_all_ranks(cyclotome):
     assert tables["exponents"][0]["to_bits"] == bits
 
 
-@pytest.mark.parametrize(("victim", "name"), [(0, "first"), (2, "third")])
-def test_a_failure_on_one_rank_saves_and_ends_all(cyclotome, victim, name):
-    done = cyclotome(victim, ranks=3, status=1, program=cyclotome.build / "tests/failing_rank")
-    assert f"{name}: the device broke" in done.stderr
-    assert "saved 2 units" in done.stdout
+@pytest.mark.parametrize("victim", [0, 2])
+def test_a_failing_device_is_named_and_the_others_save(cyclotome, victim):
+    done = cyclotome("fail", victim, ranks=3, status=1, program=cyclotome.build / "tests/toy_job")
+    assert f"rank {victim} on node7, GPU-1: the device broke" in done.stderr
+    assert "failed after" in done.stdout.split("saved some")[-1]
+    assert "2 units done" in done.stdout
+    with h5py.File(cyclotome.folder / "out/checkpoints/toy.h5") as file:
+        assert file["answer"][:].tolist() == [42]
 
 
 def test_a_killed_rank_ends_the_run_and_the_next_resumes_it(cyclotome):

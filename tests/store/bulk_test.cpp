@@ -18,11 +18,16 @@ TEST_CASE_METHOD(Folder, "Parts show as one dataset, past 4 GiB too, and gaps ne
       {}};
   Bytes const row(128 * 2048, 7);
   for (std::uint64_t const first : {std::uint64_t{0}, kFar}) {
-    write_part(path, first, 1, results.bulk.datasets, {{"cells", row}, {"done", {1}}});
-    results.bulk.parts[first] = 1;
+    std::string const name = "parts/" + std::to_string(first);
+    PartWriter part(path / name, results.bulk.datasets);
+    part.append(1, {{"cells", Bytes(row.size(), 9)}, {"done", {0}}});
+    part.append(1, {{"cells", row}, {"done", {1}}});
+    std::string const digest = part.seal();
+    CHECK(digest == part_digest(path / name));
+    results.bulk.extents.push_back({first, 1, name, 1});
   }
   save(results, path);
-  std::filesystem::remove(path / part_name(0));
+  std::filesystem::remove(path / "parts/0");
   RowReader const cells(results_path(path), "cells");
   CHECK((cells.read(kFar) == row));
   CHECK((cells.read(kFar + 1) == Bytes(row.size(), 0xff)));

@@ -123,7 +123,7 @@ def test_the_same_bytes_on_one_two_and_three_ranks(cyclotome):
     assert runs[0]["setup"] == "insecure"
     assert len({out["cell_proofs"].tobytes() + out["commitments"].tobytes() for out in runs}) == 1
     assert len(set(map(bytes, runs[0]["commitments"]))) == 7
-    assert [len(out["parts/rows"]) for out in runs] == [1, 2, 3]
+    assert [len(out["parts/file"]) for out in runs] == [1, 2, 3]
 
 
 def test_every_form_of_blob_gives_the_same_rows(cyclotome):
@@ -179,14 +179,13 @@ def test_a_bad_blob_stops_the_run_and_skip_resumes_it(cyclotome):
     stopped = datasets(cyclotome.folder / "out")
     assert (stopped["complete"], stopped["done"].tolist()) == (0, [1, 1, 0, 0, 0])
     assert stopped["commitments"][2:].all()
-    first_part = (cyclotome.folder / "out/parts/000000000000.h5").stat().st_mtime_ns
 
     out = run(cyclotome, body + "on_invalid: skip", ranks=2)
     assert (out["complete"], out["done"].tolist()) == (1, [1, 1, 0, 1, 0])
     assert out["rejected/row"].tolist() == [2, 4]
     assert b"131071 of its 131072 bytes" in out["rejected/reason"][1]
     assert bytes(out["commitments"][3]) == bytes(out["commitments"][0])
-    assert (cyclotome.folder / "out/parts/000000000000.h5").stat().st_mtime_ns == first_part
+    assert out["extents/part"][0] == stopped["extents/part"][0]
 
     shutil.move(cyclotome.folder / "out", cyclotome.folder / "moved")
     assert (

@@ -8,8 +8,16 @@
 namespace cyclotome::workloads::kzg_job {
 namespace {
 
-void require(bool holds, std::string_view otherwise) {
-  if (!holds) throw std::invalid_argument(std::string(otherwise));
+template <class... Values>
+void require(bool holds, fmt::format_string<Values...> otherwise, Values&&... values) {
+  if (!holds) throw std::invalid_argument(fmt::format(otherwise, std::forward<Values>(values)...));
+}
+
+u32 fingerprint_of(Item const& item) {
+  u32 sum = rows::fingerprint(std::as_bytes(std::span(item.scalars)));
+  sum = rows::fingerprint(std::as_bytes(std::span(item.indices)), sum);
+  sum = rows::fingerprint(std::as_bytes(std::span(item.proofs)), sum);
+  return item.commitment ? rows::fingerprint(std::as_bytes(std::span(*item.commitment)), sum) : sum;
 }
 
 /// Columns arrive in any order, and recovery needs them ascending.
@@ -20,7 +28,7 @@ void sort_cells(Item& item) {
   Item sorted{{}, item.commitment};
   for (std::size_t const i : order) {
     require(sorted.indices.empty() || sorted.indices.back() != item.indices[i],
-            fmt::format("cell {} is given twice", item.indices[i]));
+            "cell {} is given twice", item.indices[i]);
     sorted.indices.push_back(item.indices[i]);
     std::copy_n(&item.scalars[i * kzg::kCellScalars], kzg::kCellScalars,
                 std::back_inserter(sorted.scalars));
@@ -35,14 +43,14 @@ void append(std::vector<T>& list, std::vector<T> const& more) {
 
 }  // namespace
 
-Batch::Batch(Settings const& settings, u64 first_row, u64 rows)
-    : settings_(settings), part_{first_row, rows, {}, 0, 0, {}} {
+Batch::Batch(Settings const& settings, ProverSource prover, u64 count)
+    : settings_(settings), prover_(std::move(prover)) {
   for (store::BulkDataset const& dataset : settings.datasets())
-    contents_[dataset.name].assign(rows * dataset.row_bytes(), dataset.fill);
+    contents[dataset.name].assign(count * dataset.row_bytes(), dataset.fill);
 }
 
 void Batch::add(InputFile& file, std::string const& path, u64 position) {
-  Row row{added_++, path, position, {}};
+  Row row{fingerprints.size(), {}};
   std::string name = path;
   name.resize(settings_.name_width);
   put("source/file", row.number, bytes_of(name));
@@ -56,62 +64,61 @@ void Batch::add(InputFile& file, std::string const& path, u64 position) {
   try {
     row.item = file.read(position);
     check_and_sort(row.item);
+    fingerprints.push_back(fingerprint_of(row.item));
     rows_.push_back(std::move(row));
   } catch (std::invalid_argument const& error) {
-    reject(row, error.what());
+    std::string const& reason = rejections[row.number] = error.what();
+    fingerprints.push_back(rows::fingerprint(std::as_bytes(std::span(reason))));
   }
 }
 
 void Batch::check_and_sort(Item& item) const {
   std::optional<std::size_t> const bad = kzg::first_bad_scalar(item.scalars);
   if (settings_.recipe.input.kind != InputKind::cells) {
-    require(!bad, fmt::format("element {} is not below the modulus r", bad.value_or(0)));
+    require(!bad, "element {} is not below the modulus r", bad.value_or(0));
     require(std::ssize(item.scalars) == settings_.recipe.shape.coefficients,
-            fmt::format("it has {} coefficients, and the first has {}", item.scalars.size(),
-                        settings_.recipe.shape.coefficients));
+            "it has {} coefficients, and the first has {}", item.scalars.size(),
+            settings_.recipe.shape.coefficients);
     return;
   }
   if (bad)
-    require(false, fmt::format("element {} of cell {} is not below the modulus r",
-                               *bad % kzg::kCellScalars, item.indices[*bad / kzg::kCellScalars]));
+    require(false, "element {} of cell {} is not below the modulus r", *bad % kzg::kCellScalars,
+            item.indices[*bad / kzg::kCellScalars]);
   for (u64 const index : item.indices)
-    require(index < kzg::kCells, fmt::format("cell index {} is above 127", index));
+    require(index < kzg::kCells, "cell index {} is above 127", index);
   if (settings_.recipe.compute.contains("valid")) {
     require(item.commitment && item.proofs.size() == item.indices.size(),
             "`valid` needs its commitment, and a proof for each cell");
   } else {
     sort_cells(item);
-    require(item.indices.size() >= kzg::kCells / 2,
-            fmt::format("it has {} cells, and recovery needs 64", item.indices.size()));
+    require(item.indices.size() >= kzg::kCells / 2, "it has {} cells, and recovery needs 64",
+            item.indices.size());
   }
 }
 
-void Batch::reject(Row const& row, std::string const& reason) {
-  rejections_[row.number] = {part_.first_row + row.number, row.path, row.position, reason};
-  if (!settings_.skips_invalid) part_.rows = std::min<u64>(part_.rows, row.number);
+bool Batch::is_dropped(Row const& row) const {
+  return settings_.skips_invalid ? rejections.contains(row.number)
+                                 : !rejections.empty() && rejections.begin()->first <= row.number;
 }
 
 void Batch::drop_rejected() {
-  std::erase_if(rows_, [&](Row const& row) {
-    return row.number >= part_.rows || rejections_.contains(row.number);
-  });
+  std::erase_if(rows_, [&](Row const& row) { return is_dropped(row); });
 }
 
 void Batch::put(std::string const& dataset, std::size_t row, std::span<std::uint8_t const> bytes) {
-  if (auto const content = contents_.find(dataset); content != contents_.end())
+  if (auto const content = contents.find(dataset); content != contents.end())
     std::ranges::copy(bytes, &content->second.at(row * bytes.size()));
 }
 
-void Batch::process(kzg::Prover& prover) {
+void Batch::compute(double expected_rows) {
+  kzg::Prover& prover = prover_(expected_rows);
   drop_rejected();
   if (settings_.recipe.compute.contains("valid")) {
-    verify(prover, rows_);
+    verify(prover);
   } else {
     if (settings_.recipe.input.kind == InputKind::cells) recover(prover);
-    compute(prover);
+    prove(prover);
   }
-  drop_rejected();
-  for (Row const& row : rows_) contents_["done"][row.number] = 1;
 }
 
 void Batch::recover(kzg::Prover& prover) {
@@ -123,7 +130,7 @@ void Batch::recover(kzg::Prover& prover) {
     kzg::Recovered const recovered = prover.recover(indices, cells);
     for (std::size_t i = 0; i < alike.size(); ++i) {
       if (!recovered.consistent[i])
-        reject(*alike[i], "its cells are inconsistent: they do not come from one blob");
+        rejections[alike[i]->number] = "its cells are inconsistent: they do not come from one blob";
       auto const blob = recovered.blobs.begin() + i * kzg::kBlobScalars;
       alike[i]->item.scalars.assign(blob, blob + kzg::kBlobScalars);
     }
@@ -131,7 +138,7 @@ void Batch::recover(kzg::Prover& prover) {
   drop_rejected();
 }
 
-void Batch::compute(kzg::Prover& prover) {
+void Batch::prove(kzg::Prover& prover) {
   auto const wants = [&](char const* name) { return settings_.recipe.compute.contains(name); };
   kzg::Wanted wanted{wants("commitments") || wants("versioned_hashes"), wants("blob_proofs"),
                      wants("cells"), wants("cell_proofs"), settings_.recipe.points};
@@ -142,13 +149,14 @@ void Batch::compute(kzg::Prover& prover) {
     append(input, std::exchange(row.item.scalars, {}));
   }
   kzg::Computed const computed = prover.compute(input, wanted);
-  part_.failed_checks = computed.failed_checks;
+  counts["failed_checks"] = computed.failed_checks;
 
   for (std::size_t i = 0; i < rows_.size(); ++i) {
     Row const& row = rows_[i];
     if (row.item.commitment && *row.item.commitment != computed.commitments[i]) {
-      reject(row, fmt::format("its commitment is 0x{}, but the file says 0x{}",
-                              to_hex(computed.commitments[i]), to_hex(*row.item.commitment)));
+      rejections[row.number] =
+          fmt::format("its commitment is 0x{}, but the file says 0x{}",
+                      to_hex(computed.commitments[i]), to_hex(*row.item.commitment));
       continue;
     }
     auto const put_row = [&](char const* dataset, auto const& all) {
@@ -167,7 +175,7 @@ void Batch::compute(kzg::Prover& prover) {
 }
 
 // All the rows share one pairing check. If that fails, each has its own.
-void Batch::verify(kzg::Prover& prover, std::span<Row const> rows) {
+void Batch::verify(kzg::Prover& prover) {
   auto const holds = [&](std::span<Row const> some) {
     kzg::CellClaims claims;
     for (Row const& row : some) {
@@ -181,27 +189,19 @@ void Batch::verify(kzg::Prover& prover, std::span<Row const> rows) {
   };
   bool all_hold = false;
   try {
-    all_hold = holds(rows);
+    all_hold = holds(rows_);
   } catch (std::invalid_argument const&) {
     // The row with the malformed point is found below.
   }
-  for (Row const& row : rows) {
+  for (Row const& row : rows_) {
     try {
       bool const is_valid = all_hold || holds({&row, 1});
-      contents_["valid"][row.number] = is_valid ? 1 : 0;
-      if (!is_valid && row.number < part_.rows) ++part_.invalid_proofs;
+      contents["valid"][row.number] = is_valid ? 1 : 0;
+      if (!is_valid && !is_dropped(row)) ++counts["invalid_proofs"];
     } catch (std::invalid_argument const& error) {
-      reject(row, error.what());
+      rejections[row.number] = error.what();
     }
   }
-}
-
-Part Batch::seal() {
-  for (auto const& [number, rejection] : rejections_) part_.rejections.push_back(rejection);
-  if (part_.rows > 0)
-    part_.sha256 = store::write_part(settings_.output, part_.first_row, part_.rows,
-                                     settings_.datasets(), contents_);
-  return part_;
 }
 
 }  // namespace cyclotome::workloads::kzg_job

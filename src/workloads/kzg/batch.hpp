@@ -1,46 +1,43 @@
-// One unit's rows, from their files to the bytes of a part.
+// A batch of rows, from their files to the bytes of their results.
 #pragma once
 
 #include "cyclotome/kzg/prover.hpp"
-#include "workloads/kzg/messages.hpp"
 #include "workloads/kzg/settings.hpp"
 
 namespace cyclotome::workloads::kzg_job {
 
-class Batch {
+rows::Reader make_reader(nlohmann::json const& settings);
+
+/// Gives the rank's prover, made for so many rows when it is first asked for.
+using ProverSource = std::function<kzg::Prover&(double expected_rows)>;
+
+class Batch final : public rows::Batch {
  public:
-  Batch(Settings const& settings, u64 first_row, u64 rows);
+  Batch(Settings const& settings, ProverSource prover, u64 count);
 
   /// Reads the next row, or notes why it is invalid.
   void add(InputFile& file, std::string const& path, u64 position);
-  void process(kzg::Prover& prover);
-  /// Writes the part.
-  Part seal();
+  void compute(double expected_rows) override;
 
  private:
   struct Row {
-    std::size_t number;  ///< within the batch
-    std::string path;
-    u64 position;
+    u64 number;  ///< within the batch
     Item item;
   };
 
   void check_and_sort(Item& item) const;
-  void reject(Row const& row, std::string const& reason);
-  /// Leaves out the rows that have been rejected, or that follow one which stops the run.
+  /// Whether it has been rejected, or follows a row that stops the run.
+  [[nodiscard]] bool is_dropped(Row const& row) const;
   void drop_rejected();
   void put(std::string const& dataset, std::size_t row, std::span<std::uint8_t const> bytes);
 
   void recover(kzg::Prover& prover);
-  void compute(kzg::Prover& prover);
-  void verify(kzg::Prover& prover, std::span<Row const> rows);
+  void prove(kzg::Prover& prover);
+  void verify(kzg::Prover& prover);
 
   Settings const& settings_;
-  Part part_;
-  std::size_t added_ = 0;
+  ProverSource prover_;
   std::vector<Row> rows_;
-  std::map<std::size_t, Rejection> rejections_;
-  std::map<std::string, store::Bytes> contents_;
 };
 
 }  // namespace cyclotome::workloads::kzg_job

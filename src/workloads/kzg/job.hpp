@@ -5,8 +5,8 @@
 
 namespace cyclotome::workloads::kzg_job {
 
-std::unique_ptr<Job> read_job(deck::Value const& root);
-cluster::Worker make_worker(cluster::Message const& settings);
+Workload workload();
+
 void print(std::filesystem::path const& output, store::Results const& results,
            std::string const& format, std::ostream& out);
 std::vector<SelfTest> self_tests();

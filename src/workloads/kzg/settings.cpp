@@ -90,11 +90,36 @@ deck::Value const& input_of(deck::Value const& root, InputOptions& options) {
   return chosen != nullptr ? *chosen : root.at("blobs", "{file: blobs.bin}");
 }
 
-void read_shape(deck::Value const& root, deck::Value const& input, Source const& first,
-                Recipe& recipe) {
-  std::size_t length = 0;
+/// The width is the first polynomial's length.
+rows::Measures measure(std::string const& path, InputOptions const& options) {
+  std::unique_ptr<InputFile> const file = open_input(path, options);
+  if (options.kind != InputKind::polynomials || file->size() == 0) return {file->size()};
   try {
-    length = open_input(first.path, recipe.input)->read(0).scalars.size();
+    return {file->size(), file->read(0).scalars.size()};
+  } catch (std::invalid_argument const&) {
+    return {file->size()};
+  }
+}
+
+rows::Input measure_input(deck::Value const& input, InputOptions& options,
+                          store::Results const* earlier) {
+  std::vector<std::string> const files = read_input(input, options);
+  if (options.random_count > 0) {
+    return rows::Input::made_up(
+        files.front(),
+        fmt::format("seed {}, length {}", options.random_seed, options.random_length),
+        {options.random_count, options.random_length});
+  }
+  return rows::Input::of_files(
+      files, fmt::format("{} {} {}", input.key, options.dataset, options.format), earlier,
+      [&](std::string const& path) { return measure(path, options); });
+}
+
+void read_shape(deck::Value const& root, deck::Value const& input, rows::Source const& first,
+                Recipe& recipe) {
+  u64 length = first.measures.width;
+  try {
+    if (length == 0) length = open_input(first.path, recipe.input)->read(0).scalars.size();
   } catch (std::invalid_argument const& error) {
     throw deck::InputError(fmt::format("{}: polynomial 0: {}", first.path, error.what()));
   }
@@ -210,17 +235,15 @@ std::vector<store::BulkDataset> Settings::datasets() const {
     all.push_back({"point_proofs", Type::byte, {recipe.points.size(), kPoint}});
     all.push_back({"point_values", Type::byte, {recipe.points.size(), sizeof(kzg::Scalar)}});
   }
-  all.push_back({"done", Type::byte, {}, 0});
   all.push_back({"source/file", Type::text, {name_width}, 0});
   for (char const* const name : {"source/position", "source/slot", "source/index"})
     all.push_back({name, Type::integer, {}});
   return all;
 }
 
-Assignment Assignment::read(deck::Value const& root) {
+Assignment Assignment::read(deck::Value const& root, store::Results const* earlier) {
   Assignment assignment;
   Settings& settings = assignment.settings;
-  settings.output = root.find("output")->text();
   if (deck::Value const* const policy = root.find("on_invalid"))
     settings.skips_invalid = policy->choice({"stop", "skip"}) == 1;
   if (deck::Value const* const check = root.find("self_check"))
@@ -228,16 +251,13 @@ Assignment Assignment::read(deck::Value const& root) {
   deck::Value const& setup = root.at("setup", "{file: trusted_setup.txt}");
   deck::Value const& input = input_of(root, settings.recipe.input);
   read_outputs(root, settings.recipe);
-  for (std::string const& path : read_input(input, settings.recipe.input)) {
-    u64 const rows = open_input(path, settings.recipe.input)->size();
-    if (rows == 0) continue;
-    assignment.sources.push_back({path, std::exchange(settings.rows, settings.rows + rows), rows});
-    settings.name_width = std::max(settings.name_width, path.size());
-  }
-  if (settings.rows == 0)
+  assignment.input = measure_input(input, settings.recipe.input, earlier);
+  for (rows::Source const& source : assignment.input.sources())
+    settings.name_width = std::max(settings.name_width, source.path.size());
+  if (assignment.input.rows() == 0)
     input.fail(fmt::format("there are no {} here; check the file's name", input.key));
   if (settings.recipe.input.kind == InputKind::polynomials)
-    read_shape(root, input, assignment.sources.front(), settings.recipe);
+    read_shape(root, input, assignment.input.source_of(0), settings.recipe);
   read_setup(setup, settings);
   return assignment;
 }

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "deck/value.hpp"
-#include "store/bulk.hpp"
 #include "workloads/kzg/input.hpp"
+#include "workloads/rows/input.hpp"
 
 namespace cyclotome::kzg {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fk20Shape, coefficients, cell_size, generator)
@@ -32,8 +32,6 @@ struct Settings {
   bool is_mainnet = false;
   bool skips_invalid = false;
   bool checks_output = true;
-  std::string output;
-  u64 rows = 0;
   u64 name_width = 1;  ///< of the longest file name
 
   [[nodiscard]] std::vector<store::BulkDataset> datasets() const;
@@ -41,19 +39,13 @@ struct Settings {
   [[nodiscard]] kzg::SetupPoints load_setup() const;
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, recipe, setup_file, secret, is_mainnet, skips_invalid,
-                                   checks_output, output, rows, name_width)
-
-struct Source {
-  std::string path;
-  u64 first_row;
-  u64 rows;
-};
+                                   checks_output, name_width)
 
 struct Assignment {
   Settings settings;
-  std::vector<Source> sources;  ///< in the order of their rows; none is empty
+  rows::Input input;
 
-  static Assignment read(deck::Value const& root);
+  static Assignment read(deck::Value const& root, store::Results const* earlier);
 };
 
 }  // namespace cyclotome::workloads::kzg_job

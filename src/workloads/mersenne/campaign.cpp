@@ -33,7 +33,7 @@ constexpr std::size_t kMaxExponentsToLog = 100;
 
 class Campaign final : public Job {
  public:
-  explicit Campaign(Settings settings)
+  Campaign(Settings settings, Setting const& setting)
       : settings_(std::move(settings)), costs_(device::describe()) {
     findings_.covers_whole_levels = !settings_.factoring || !settings_.factoring->k_range;
     for (u32 const exponent : settings_.exponents) {
@@ -42,7 +42,14 @@ class Campaign final : public Job {
         from_bits = level_of(exponent, settings_.factoring->k_range->first) - 1;
       findings_.exponents.push_back({exponent, from_bits, from_bits});
     }
+    if (setting.earlier == nullptr) return;
+    if (setting.earlier->input_digest != input_digest())
+      setting.refuse_change("it is different work");
+    findings_.restore(setting.earlier->tables);
+    has_work_ = !setting.earlier->complete;
   }
+
+  [[nodiscard]] bool has_work() const override { return has_work_; }
 
   [[nodiscard]] std::string input_digest() const override {
     store::Sha256 digest;
@@ -82,10 +89,9 @@ class Campaign final : public Job {
                 (settings_.test ? 150.0 : 85.0) * static_cast<double>(settings_.exponents.size()));
   }
 
-  void restore(store::Tables const& tables) override { findings_.restore(tables); }
   [[nodiscard]] store::Tables tables() const override { return findings_.tables(); }
 
-  void start(int ranks) override {
+  double start(int ranks) override {
     costs_ = Costs(device::describe());
     double factoring_cost = 0;
     for (Findings::Exponent const& exponent : findings_.exponents) {
@@ -96,6 +102,7 @@ class Campaign final : public Job {
     std::ranges::reverse(to_factor_);
     unit_seconds_ =
         std::clamp(factoring_cost / (kUnitsPerRank * ranks), kMinUnitSeconds, kMaxUnitSeconds);
+    return 0;
   }
 
   std::optional<Unit> next_unit() override {
@@ -284,12 +291,19 @@ class Campaign final : public Job {
   double unit_seconds_ = 0;
   double cost_left_ = 0;
   std::size_t finished_ = 0;
+  bool has_work_ = true;
 };
 
 }  // namespace
 
-std::unique_ptr<Job> read_job(deck::Value const& root) {
-  return std::make_unique<Campaign>(Settings::read(root));
+std::unique_ptr<Job> read_job(deck::Value const& root, Setting const& setting) {
+  return std::make_unique<Campaign>(Settings::read(root), setting);
+}
+
+Workload workload() {
+  return {
+      "mersenne", {"exponents", "trial_factor", "test"}, read_job, make_worker, print, self_tests,
+      benchmarks};
 }
 
 }  // namespace cyclotome::workloads::mersenne_job

@@ -5,8 +5,10 @@
 
 namespace cyclotome::workloads::mersenne_job {
 
-std::unique_ptr<Job> read_job(deck::Value const& root);
-cluster::Worker make_worker(cluster::Message const& settings);
+Workload workload();
+
+std::unique_ptr<Job> read_job(deck::Value const& root, Setting const& setting);
+std::unique_ptr<cluster::Worker> make_worker(cluster::Message const& settings);
 void print(std::filesystem::path const& output, store::Results const& results,
            std::string const& format, std::ostream& out);
 std::vector<SelfTest> self_tests();

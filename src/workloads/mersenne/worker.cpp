@@ -28,8 +28,7 @@ Message factor(mersenne::TrialFactorer& factorer,
   return finds;
 }
 
-Message test(std::vector<mersenne::TestRequest> const& requests,
-             cluster::ProgressListener const& progress) {
+Message test(std::vector<mersenne::TestRequest> const& requests, cluster::Overseer& overseer) {
   double total = 0;
   for (mersenne::TestRequest const& request : requests)
     total += static_cast<double>(request.iterations());
@@ -38,7 +37,7 @@ Message test(std::vector<mersenne::TestRequest> const& requests,
   for (mersenne::TestRequest const& request : requests) {
     mersenne::TestContext context;
     context.on_progress = [&](u64 iteration) {
-      progress(static_cast<double>(done + iteration) / total);
+      overseer.report(static_cast<double>(done + iteration) / total);
     };
     context.on_roll_back = [&](std::string const& reason) {
       cluster::log_warning(fmt::format("M{}: {}", request.exponent, reason));
@@ -55,14 +54,21 @@ Message test(std::vector<mersenne::TestRequest> const& requests,
   return rows;
 }
 
+class Worker final : public cluster::Worker {
+ public:
+  Message run(Message const& task, cluster::Overseer& overseer) override {
+    return task.contains("factor") ? factor(factorer_, task.at("factor"))
+                                   : test(task.at("test"), overseer);
+  }
+
+ private:
+  mersenne::TrialFactorer factorer_{device::describe().fast_fp64};
+};
+
 }  // namespace
 
-cluster::Worker make_worker(Message const& /*settings*/) {
-  auto const factorer = std::make_shared<mersenne::TrialFactorer>(device::describe().fast_fp64);
-  return [factorer](Message const& task, cluster::ProgressListener const& progress) {
-    return task.contains("factor") ? factor(*factorer, task.at("factor"))
-                                   : test(task.at("test"), progress);
-  };
+std::unique_ptr<cluster::Worker> make_worker(Message const& /*settings*/) {
+  return std::make_unique<Worker>();
 }
 
 }  // namespace cyclotome::workloads::mersenne_job

@@ -1,40 +1,35 @@
+// What a rank keeps from batch to batch: its open file, and its prover.
 #include <fmt/format.h>
 
-#include "cluster/log.hpp"
 #include "deck/input_error.hpp"
 #include "workloads/kzg/batch.hpp"
-#include "workloads/kzg/job.hpp"
 #include "workloads/kzg/setup_file.hpp"
 
 namespace cyclotome::workloads::kzg_job {
 namespace {
 
-class Worker {
+class BatchReader {
  public:
-  explicit Worker(Settings settings) : settings_(std::move(settings)) {}
+  explicit BatchReader(Settings settings) : settings_(std::move(settings)) {}
 
-  Part run(Task const& task) {
-    if (!prover_) start_prover(task.expected_rows);
-    u64 rows = 0;
-    for (Span const& span : task.spans) rows += span.rows;
-    Batch batch(settings_, task.first_row, rows);
-    for (Span const& span : task.spans) {
+  std::unique_ptr<Batch> read(std::vector<rows::Span> const& spans) {
+    u64 count = 0;
+    for (rows::Span const& span : spans) count += span.rows;
+    auto batch = std::make_unique<Batch>(
+        settings_, [this](double rows) -> kzg::Prover& { return prover(rows); }, count);
+    for (rows::Span const& span : spans) {
       if (!file_ || span.path != open_path_) file_ = open_input(span.path, settings_.recipe.input);
       open_path_ = span.path;
       if (span.position + span.rows > file_->size())
         throw deck::InputError(span.path + " has shrunk since the run started");
-      for (u64 row = 0; row < span.rows; ++row) batch.add(*file_, span.path, span.position + row);
+      for (u64 row = 0; row < span.rows; ++row) batch->add(*file_, span.path, span.position + row);
     }
-    batch.process(*prover_);
-    Part part = batch.seal();
-    if (part.failed_checks > 0)
-      cluster::log_warning(
-          fmt::format("the rows from {} on failed their check, and were redone", part.first_row));
-    return part;
+    return batch;
   }
 
  private:
-  void start_prover(double expected_rows) {
+  kzg::Prover& prover(double expected_rows) {
+    if (prover_) return *prover_;
     kzg::ProverOptions options;
     if (settings_.recipe.input.kind == InputKind::polynomials)
       options.shape = settings_.recipe.shape;
@@ -46,7 +41,7 @@ class Worker {
     try {
       if (digest_of(points) != settings_.recipe.setup_digest)
         throw std::invalid_argument("it has changed since the run started");
-      prover_.emplace(points, options);
+      return prover_.emplace(points, options);
     } catch (std::invalid_argument const& error) {
       throw deck::InputError(fmt::format("{}: {}", settings_.setup_file, error.what()));
     }
@@ -60,11 +55,9 @@ class Worker {
 
 }  // namespace
 
-cluster::Worker make_worker(cluster::Message const& settings) {
-  return [worker = std::make_shared<Worker>(settings.get<Settings>())](
-             cluster::Message const& task, cluster::ProgressListener const& /*progress*/) {
-    return cluster::Message(worker->run(task));
-  };
+rows::Reader make_reader(nlohmann::json const& settings) {
+  return [reader = std::make_shared<BatchReader>(settings.get<Settings>())](
+             std::vector<rows::Span> const& spans) { return reader->read(spans); };
 }
 
 }  // namespace cyclotome::workloads::kzg_job
