@@ -1,8 +1,5 @@
 #include "cyclotome/curve/batch.hpp"
 
-#include <stdexcept>
-#include <string>
-
 #include "cyclotome/curve/glv.hpp"
 #include "cyclotome/device/for_each.hpp"
 
@@ -73,10 +70,7 @@ Array<Affine> decompress(device::Space const& space, Array<PointBytes> const& en
                                      "is not on the curve", "is on the curve but not in G1"};
   std::size_t index = 0;
   for (PointFault const fault : device::download(space, faults)) {
-    if (fault != PointFault::none) {
-      throw std::invalid_argument("point " + std::to_string(index) + " " +
-                                  kCauses[static_cast<int>(fault)]);
-    }
+    if (fault != PointFault::none) throw BadPoint(index, kCauses[static_cast<int>(fault)]);
     ++index;
   }
   return points;

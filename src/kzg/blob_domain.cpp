@@ -3,14 +3,12 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "cyclotome/field/gmp.hpp"
+
 namespace cyclotome::kzg {
 namespace {
 
-using ntt::Direction;
-
 constexpr int kExtendedScalars = kCells * kCellScalars;
-
-Fr root(int order) { return curve::root_of_unity(Fr::of(kEip7594Shape.generator), order); }
 
 void check_indices(std::span<u64 const> indices, std::size_t scalars) {
   if (indices.size() < kCells / 2 || indices.back() >= kCells ||
@@ -26,28 +24,27 @@ void check_indices(std::span<u64 const> indices, std::size_t scalars) {
 
 BlobDomain::BlobDomain(Space const& space)
     : space_(space),
-      cell_fft_(space, kCellScalars, root(kCellScalars)),
-      blob_fft_(space, kBlobScalars, root(kBlobScalars)),
-      extended_fft_(space, kExtendedScalars, root(kExtendedScalars)),
-      reciprocal_length_(on_device(space, std::vector{Fr::of(kBlobScalars).inverse()})),
-      odd_shift_(on_device(space, powers(root(kExtendedScalars), kBlobScalars))) {
-  Array<Fr> const shifts = on_device(space, powers(root(kExtendedScalars), kCells));
-  ntt::Fft<Fr>(space, kCells, root(kCells)).bit_reverse(shifts);
+      cell_fft_(space, roots_of_unity(kCellScalars)),
+      blob_fft_(space, roots_of_unity(kBlobScalars)),
+      odd_fft_(space, roots_of_unity(kBlobScalars).coset(roots_of_unity(kExtendedScalars).root())),
+      extended_fft_(space, roots_of_unity(kExtendedScalars)),
+      coset_fft_(space, roots_of_unity(kExtendedScalars).coset(kEip7594Shape.generator)) {
+  Fr const root = Fr::of(field::to_limbs<Fr::Value>(roots_of_unity(kExtendedScalars).root()));
+  Array<Fr> const shifts = on_device(space, powers(root, kCells));
+  ntt::bit_reverse(space, shifts, kCells);
   cell_shifts_ = device::download(space, shifts);
 }
 
 Array<Fr> BlobDomain::coefficients(Array<Fr> const& blobs) const {
   Array<Fr> rows = device::copy_of("cyclotome::kzg::coefficients", space_, blobs);
-  blob_fft_.from_bit_reversed(Direction::inverse, rows);
-  scale_columns(space_, rows, reciprocal_length_);
+  blob_fft_.inverse(rows, Order::bit_reversed);
   return rows;
 }
 
 // The first half of the cells is the blob itself.
 Array<Fr> BlobDomain::cells(Array<Fr> const& blobs, Array<Fr> const& coefficients) const {
   Array<Fr> const odd = device::copy_of("cyclotome::kzg::odd_values", space_, coefficients);
-  scale_columns(space_, odd, odd_shift_);
-  blob_fft_.to_bit_reversed(Direction::forward, odd);
+  odd_fft_.forward(odd, Order::bit_reversed);
   auto rows = device::uninitialized<Fr>("cyclotome::kzg::cells", 2 * blobs.size());
   copy_columns(space_, blobs, kBlobScalars, 0, rows, kExtendedScalars, 0, kBlobScalars);
   copy_columns(space_, odd, kBlobScalars, 0, rows, kExtendedScalars, kBlobScalars, kBlobScalars);
@@ -84,16 +81,11 @@ Recovered BlobDomain::recover(std::span<u64 const> indices, std::span<Scalar con
     vanishing.insert(vanishing.end(), kCellScalars, value);
     reciprocal_on_coset.insert(reciprocal_on_coset.end(), kCellScalars, on_coset.inverse());
   }
-  Fr const reciprocal_length = Fr::of(kExtendedScalars).inverse();
   scale_columns(space_, rows, on_device(space_, vanishing));
-  extended_fft_.from_bit_reversed(Direction::inverse, rows);
-  scale_columns(space_, rows,
-                on_device(space_, powers(shift, kExtendedScalars, reciprocal_length)));
-  extended_fft_.to_bit_reversed(Direction::forward, rows);
+  extended_fft_.inverse(rows, Order::bit_reversed);
+  coset_fft_.forward(rows, Order::bit_reversed);
   scale_columns(space_, rows, on_device(space_, reciprocal_on_coset));
-  extended_fft_.from_bit_reversed(Direction::inverse, rows);
-  scale_columns(space_, rows,
-                on_device(space_, powers(shift.inverse(), kExtendedScalars, reciprocal_length)));
+  coset_fft_.inverse(rows, Order::bit_reversed);
 
   // The cells agree just when the upper half of the coefficients is zero.
   Recovered recovered;
@@ -104,7 +96,7 @@ Recovered BlobDomain::recover(std::span<u64 const> indices, std::span<Scalar con
     recovered.consistent.push_back(std::count(row, row + kBlobScalars, Fr{}) == kBlobScalars);
   }
   copy_columns(space_, rows, kExtendedScalars, 0, half, kBlobScalars, 0, kBlobScalars);
-  blob_fft_.to_bit_reversed(Direction::forward, half);
+  blob_fft_.forward(half, Order::bit_reversed);
   recovered.blobs = encode(space_, half);
   return recovered;
 }
@@ -117,7 +109,7 @@ std::vector<Fr> BlobDomain::sum_of_interpolants(std::vector<Fr> const& cells) co
       unshift.push_back(factor);
   }
   Array<Fr> const rows = on_device(space_, cells);
-  cell_fft_.from_bit_reversed(Direction::inverse, rows);
+  cell_fft_.unscaled_inverse(rows, Order::bit_reversed);
   scale_columns(space_, rows, on_device(space_, unshift));
   return device::download(space_, combine(space_, rows, std::vector<u64>(kCells, 1)));
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cyclotome/kzg/prover.hpp"
-#include "cyclotome/ntt/fft.hpp"
+#include "cyclotome/ntt/plan.hpp"
 #include "kzg/rows.hpp"
 
 namespace cyclotome::kzg {
@@ -27,12 +27,12 @@ class BlobDomain {
 
  private:
   Space space_;
-  ntt::Fft<Fr> cell_fft_;
-  ntt::Fft<Fr> blob_fft_;
-  ntt::Fft<Fr> extended_fft_;
+  ntt::Plan<Fr> cell_fft_;
+  ntt::Plan<Fr> blob_fft_;
+  ntt::Plan<Fr> odd_fft_;  ///< at the odd powers of the 8192nd root
+  ntt::Plan<Fr> extended_fft_;
+  ntt::Plan<Fr> coset_fft_;  ///< at the generator times the 8192nd roots
   std::vector<Fr> cell_shifts_;
-  Array<Fr> reciprocal_length_;
-  Array<Fr> odd_shift_;
 };
 
 }  // namespace cyclotome::kzg

@@ -9,8 +9,6 @@
 namespace cyclotome::kzg {
 namespace {
 
-using ntt::Direction;
-
 /// Keeps an index within one polynomial's 2n entries inside an int.
 constexpr int kMaxCoefficients = 1 << 28;
 
@@ -25,10 +23,6 @@ Fk20Shape const& checked(Fk20Shape const& shape, std::size_t setup_size) {
     throw std::invalid_argument("the setup has too few points for so many coefficients");
   }
   return shape;
-}
-
-Fr root_for(Fk20Shape const& shape) {
-  return curve::root_of_unity(Fr::of(shape.generator), shape.proofs());
 }
 
 /// Row i is the setup's points n - l - 1 - i and every lth before it, then infinities.
@@ -77,8 +71,8 @@ Fk20::Fk20(device::Space const& space, Fk20Shape const& shape, Array<Affine> con
            int table_width)
     : space_(space),
       shape_(checked(shape, setup.size())),
-      scalar_fft_(space, shape.proofs(), root_for(shape)),
-      point_fft_(space, shape.proofs(), root_for(shape)),
+      scalar_fft_(space, roots_of_unity(shape.proofs(), shape.generator)),
+      point_fft_(space, roots_of_unity(shape.proofs(), shape.generator)),
       bit_reversed_xext_fft_(transform_setup(setup)),
       table_(space, bit_reversed_xext_fft_, table_width) {}
 
@@ -86,13 +80,13 @@ Array<Affine> Fk20::transform_setup(Array<Affine> const& setup) const {
   auto const rows = device::uninitialized<G1>("cyclotome::kzg::xext", 2 * shape_.coefficients);
   device::for_each("cyclotome::kzg::extend_setup", space_, rows.size(),
                    ExtendSetup{shape_, setup, rows});
-  point_fft_.to_bit_reversed(Direction::forward, rows);
+  point_fft_.forward(rows, Order::bit_reversed);
   return curve::normalized(space_, rows);
 }
 
 Array<G1> Fk20::xext_fft() const {
   Array<G1> rows = curve::to_jacobian(space_, bit_reversed_xext_fft_);
-  point_fft_.bit_reverse(rows);
+  ntt::bit_reverse(space_, rows, shape_.proofs());
   return rows;
 }
 
@@ -129,9 +123,9 @@ Array<Fr> Fk20::toeplitz_coefficients_fft(Array<Fr> const& toeplitz) const {
 
 Array<G1> Fk20::hext_fft(Array<Fr> const& toeplitz_fft) const {
   Array<Fr> const scalars = device::copy_of("cyclotome::kzg::stage", space_, toeplitz_fft);
-  scalar_fft_.bit_reverse(scalars);
+  ntt::bit_reverse(space_, scalars, shape_.proofs());
   Array<G1> rows = bit_reversed_hext_fft(scalars);
-  point_fft_.bit_reverse(rows);
+  ntt::bit_reverse(space_, rows, shape_.proofs());
   return rows;
 }
 
@@ -150,12 +144,11 @@ Array<G1> Fk20::h_fft(Array<G1> const& h) const {
 
 Array<G1> Fk20::prove(Array<Fr> const& polynomials, Order order) const {
   Array<Fr> const scalars = scaled_toeplitz(polynomials, Fr::of(shape_.proofs()).inverse());
-  scalar_fft_.to_bit_reversed(Direction::forward, scalars);
+  scalar_fft_.forward(scalars, Order::bit_reversed);
   Array<G1> rows = bit_reversed_hext_fft(scalars);
-  point_fft_.from_bit_reversed(Direction::inverse, rows);
+  point_fft_.unscaled_inverse(rows, Order::bit_reversed);
   clear_upper_halves(rows);
-  point_fft_.to_bit_reversed(Direction::forward, rows);
-  if (order == Order::natural) point_fft_.bit_reverse(rows);
+  point_fft_.forward(rows, order);
   return rows;
 }
 

@@ -167,10 +167,8 @@ class Prover::Engine {
   [[nodiscard]] bool are_quotients(Batch const& batch, Array<Affine> const& proofs) const {
     Fr const constant = Fr::of(random_weights(1).front());
     Array<Fr> const weights = on_device(space_, powers(constant, shape_.proofs()));
-    ntt::Fft<Fr> const fft(space_, shape_.proofs(),
-                           curve::root_of_unity(Fr::of(shape_.generator), shape_.proofs()));
-    fft.inverse(weights);
-    if (options_.order == Order::bit_reversed) fft.bit_reverse(weights);
+    ntt::Plan<Fr>(space_, roots_of_unity(shape_.proofs(), shape_.generator)).inverse(weights);
+    if (options_.order == Order::bit_reversed) ntt::bit_reverse(space_, weights, shape_.proofs());
     Array<Affine> const expected =
         commit(divide(space_, batch.combined_coefficients, shape_.cell_size, {constant}).quotients);
     return sum_of_multiples(space_, proofs, device::download(space_, weights)) ==

@@ -29,7 +29,8 @@ Array<Fr> decode(Space const& space, std::span<Scalar const> scalars) {
     throw std::invalid_argument("scalar " + std::to_string(*bad) + " is not below r");
   auto const bytes = uninitialized<Scalar>("cyclotome::kzg::bytes", scalars.size());
   auto elements = uninitialized<Fr>("cyclotome::kzg::scalars", scalars.size());
-  Kokkos::deep_copy(space, bytes, device::HostSpan<Scalar const>(scalars.data(), scalars.size()));
+  device::copy<device::Memory, device::HostMemory>(space, bytes.data(), scalars.data(),
+                                                   scalars.size());
   for_each(
       "cyclotome::kzg::decode", space, bytes.size(),
       KOKKOS_LAMBDA(i64 i) { curve::from_bytes(bytes(i), elements(i)); });

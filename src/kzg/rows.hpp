@@ -17,6 +17,11 @@ Array<T> on_device(Space const& space, std::vector<T> const& values) {
   return device::copy_of("cyclotome::kzg::values", space, values);
 }
 
+/// The roots of unity of this order in Fr.
+inline ntt::Domain roots_of_unity(u64 order, u64 generator = kEip7594Shape.generator) {
+  return ntt::Domain::cyclic(ntt::bls12_381_r(), order, generator);
+}
+
 /// first * ratio^j, for j < count.
 std::vector<Fr> powers(Fr const& ratio, std::size_t count, Fr const& first = Fr::one());
 

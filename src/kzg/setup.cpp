@@ -22,9 +22,9 @@ G2 decoded(std::vector<G2Point> const& points, std::size_t index) {
 }
 
 template <class Element>
-ntt::Fft<Element> lagrange_fft(Space const& space, std::size_t count) {
+ntt::Plan<Element> lagrange_fft(Space const& space, std::size_t count) {
   require(std::has_single_bit(count), "the number of Lagrange points is not a power of two");
-  return {space, static_cast<int>(count), curve::root_of_unity(Fr::of(7), count)};
+  return {space, roots_of_unity(count)};
 }
 
 Array<Affine> monomial_from_lagrange(Space const& space, Array<Affine> const& lagrange) {

@@ -31,7 +31,7 @@ Workout repeating(double amount, Step const& step) {
 
 template <class Element>
 Workout ffts(int length, Array<Element> const& rows) {
-  ntt::Fft<Element> const fft({}, length, curve::root_of_unity(Fr::of(7), length));
+  ntt::Plan<Element> const fft({}, roots_of_unity(length));
   return repeating(static_cast<double>(rows.size()) / length, [=] { fft.forward(rows); });
 }
 

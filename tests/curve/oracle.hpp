@@ -5,6 +5,7 @@
 
 #include "cyclotome/curve/batch.hpp"
 #include "cyclotome/field/gmp.hpp"
+#include "cyclotome/field/wide_integers.hpp"
 #include "test.hpp"
 
 namespace cyclotome::test {
@@ -16,11 +17,6 @@ using curve::G1;
 
 inline mpz_class const kP(std::string(curve::CoordinatePrime::kHex), 16);
 inline mpz_class const kR(std::string(curve::ScalarPrime::kHex), 16);
-
-inline mpz_class power(mpz_class base, mpz_class const& exponent, mpz_class const& modulus) {
-  mpz_powm(base.get_mpz_t(), base.get_mpz_t(), exponent.get_mpz_t(), modulus.get_mpz_t());
-  return base;
-}
 
 template <class Field>
 Field element(mpz_class const& value) {
@@ -40,8 +36,9 @@ inline PlainPoint chord_and_tangent(PlainPoint const& a, PlainPoint const& b) {
   auto const& [x1, y1] = *a;
   auto const& [x2, y2] = *b;
   if ((x1 - x2) % kP == 0 && (y1 + y2) % kP == 0) return std::nullopt;
-  mpz_class const slope = (x1 - x2) % kP == 0 ? mpz_class(3 * x1 * x1 * power(2 * y1, -1, kP))
-                                              : mpz_class((y2 - y1) * power(x2 - x1, -1, kP));
+  mpz_class const slope = (x1 - x2) % kP == 0
+                              ? mpz_class(3 * x1 * x1 * field::power_modulo(2 * y1, -1, kP))
+                              : mpz_class((y2 - y1) * field::power_modulo(x2 - x1, -1, kP));
   mpz_class const x = (slope * slope - x1 - x2) % kP;
   return std::pair<mpz_class, mpz_class>{x, (slope * (x1 - x) - y1) % kP};
 }

@@ -16,11 +16,11 @@ mpz_class const kSecret("1927409816240961209460912649124");
 
 /// Each proof is q(s) * G, for the quotient q of the polynomial by X^l - w^j.
 Lines proofs_by_definition(Fk20Shape const& shape, std::vector<mpz_class> const& polynomials) {
-  mpz_class const root = test::power(shape.generator, (kR - 1) / shape.proofs(), kR);
+  mpz_class const root = field::power_modulo(shape.generator, (kR - 1) / shape.proofs(), kR);
   std::vector<mpz_class> logs;
   for (std::size_t first = 0; first < polynomials.size(); first += shape.coefficients) {
     for (int j = 0; j < shape.proofs(); ++j) {
-      mpz_class const point = test::power(root, j, kR);
+      mpz_class const point = field::power_modulo(root, j, kR);
       std::vector<mpz_class> quotient(shape.coefficients);
       mpz_class value = 0;
       for (int t = shape.coefficients - shape.cell_size - 1; t >= 0; --t) {

@@ -19,13 +19,13 @@ SetupPoints known_setup() { return {{}, {}, {}, scalar(kSecret)}; }
 
 /// 5 + 3X^70 + X^4095
 mpz_class polynomial(mpz_class const& x) {
-  return (5 + 3 * test::power(x, 70, kR) + test::power(x, 4095, kR)) % kR;
+  return (5 + 3 * field::power_modulo(x, 70, kR) + field::power_modulo(x, 4095, kR)) % kR;
 }
 
 mpz_class domain_point(int index) {
   int reversed = 0;
   for (int bit = 0; bit < 13; ++bit) reversed = 2 * reversed + (index >> bit & 1);
-  return test::power(7, (kR - 1) / 8192 * reversed, kR);
+  return field::power_modulo(7, (kR - 1) / 8192 * reversed, kR);
 }
 
 std::vector<Scalar> values(int count) {
@@ -56,17 +56,17 @@ TEST_CASE("A blob's results equal their definitions", "[prover]") {
   for (int i = 0; mpz_class const z : {9, 1}) {
     CHECK(computed.point_values.at(i) == scalar(polynomial(z)));
     CHECK(computed.point_proofs.at(i++) ==
-          point((polynomial(kSecret) - polynomial(z)) * test::power(kSecret - z, -1, kR)));
+          point((polynomial(kSecret) - polynomial(z)) * field::power_modulo(kSecret - z, -1, kR)));
   }
   CellClaims claims{
       std::vector(kCells, computed.commitments[0]), {}, computed.cells, computed.cell_proofs};
   for (int cell = 0; cell < kCells; ++cell) {
-    mpz_class const a = test::power(domain_point(cell * kCellScalars), kCellScalars, kR);
+    mpz_class const a = field::power_modulo(domain_point(cell * kCellScalars), kCellScalars, kR);
     mpz_class const remainder =
-        5 + 3 * a * test::power(kSecret, 6, kR) + test::power(a * kSecret, 63, kR);
+        5 + 3 * a * field::power_modulo(kSecret, 6, kR) + field::power_modulo(a * kSecret, 63, kR);
     CHECK(computed.cell_proofs.at(cell) ==
           point((polynomial(kSecret) - remainder) *
-                test::power(test::power(kSecret, 64, kR) - a, -1, kR)));
+                field::power_modulo(field::power_modulo(kSecret, 64, kR) - a, -1, kR)));
     claims.indices.push_back(cell);
   }
   CHECK(prover.verify(claims));

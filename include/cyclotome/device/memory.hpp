@@ -9,20 +9,30 @@
 
 namespace cyclotome::device {
 
-template <class T>
-using Array = Kokkos::View<T*, Space::memory_space>;
+using Memory = Space::memory_space;
+using HostMemory = Kokkos::HostSpace;
 
 template <class T>
-using HostSpan = Kokkos::View<T*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
+using Array = Kokkos::View<T*, Memory>;
 
 /// Tests set this, so that an output which no kernel wrote cannot pass by luck.
 inline bool poison = false;
 
+/// Queues a copy, from and to the host or the device. Kokkos::deep_copy would also compile kernels
+/// for each type, which arrays that lie end to end never use.
+template <class To = Memory, class From = Memory, class T>
+void copy(Space const& space, T* to, T const* from, std::size_t count) {
+  using Unmanaged = Kokkos::MemoryUnmanaged;
+  std::size_t const bytes = count * sizeof(T);
+  Kokkos::deep_copy(
+      space, Kokkos::View<char*, To, Unmanaged>(reinterpret_cast<char*>(to), bytes),
+      Kokkos::View<char const*, From, Unmanaged>(reinterpret_cast<char const*>(from), bytes));
+}
+
 /// Copies `values` to the start of `array`.
 template <class T>
 void upload(Space const& space, std::vector<T> const& values, Array<T> const& array) {
-  Kokkos::deep_copy(space, Array<T>(array.data(), values.size()),
-                    HostSpan<T const>(values.data(), values.size()));
+  copy<Memory, HostMemory>(space, array.data(), values.data(), values.size());
   space.fence();
 }
 
@@ -37,6 +47,17 @@ Array<T> uninitialized(std::string const& label, std::size_t count) {
   return array;
 }
 
+/// Room for `count` values in a working array, which is replaced if it is too short.
+template <class T>
+T* at_least(Space const& space, Array<T>& array, std::string const& label, std::size_t count) {
+  if (array.size() < count) {
+    space.fence();
+    array = {};
+    array = uninitialized<T>(label, count);
+  }
+  return array.data();
+}
+
 template <class T>
 Array<T> copy_of(std::string const& label, Space const& space, std::vector<T> const& values) {
   Array<T> array = uninitialized<T>(label, values.size());
@@ -47,7 +68,7 @@ Array<T> copy_of(std::string const& label, Space const& space, std::vector<T> co
 template <class T>
 Array<T> copy_of(std::string const& label, Space const& space, Array<T> const& original) {
   Array<T> array = uninitialized<T>(label, original.size());
-  Kokkos::deep_copy(space, array, original);
+  copy(space, array.data(), original.data(), original.size());
   return array;
 }
 
@@ -55,7 +76,7 @@ Array<T> copy_of(std::string const& label, Space const& space, Array<T> const& o
 template <class T>
 std::vector<T> download(Space const& space, Array<T> const& array, std::size_t count) {
   std::vector<T> values(count);
-  Kokkos::deep_copy(space, HostSpan<T>(values.data(), count), Array<T>(array.data(), count));
+  copy<HostMemory>(space, values.data(), array.data(), count);
   space.fence();
   return values;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <Kokkos_Core.hpp>
+#include <cstdint>
 #include <type_traits>
 #include <utility>
 
@@ -53,6 +54,28 @@ CYCLOTOME_INLINE int lowest_set_bit(unsigned bits) {
 #else
   return __builtin_ctz(bits);
 #endif
+}
+
+/// The number of bits up to the highest that is set.
+CYCLOTOME_INLINE int bit_length(std::uint64_t bits) {
+#ifdef __CUDA_ARCH__
+  return 64 - __clzll(bits);
+#else
+  return bits == 0 ? 0 : 64 - __builtin_clzll(bits);
+#endif
+}
+
+/// The low `count` bits, up to 31, in reverse order.
+CYCLOTOME_INLINE unsigned reversed_bits(unsigned bits, int count) {
+#ifdef __CUDA_ARCH__
+  bits = __brev(bits);
+#else
+  bits = __builtin_bswap32(bits);
+  bits = (bits & 0x0f0f0f0f) << 4 | (bits >> 4 & 0x0f0f0f0f);
+  bits = (bits & 0x33333333) << 2 | (bits >> 2 & 0x33333333);
+  bits = (bits & 0x55555555) << 1 | (bits >> 1 & 0x55555555);
+#endif
+  return bits >> 1 >> (31 - count);
 }
 
 /// Calls f(0) ... f(Count - 1), each index as a compile-time constant.

@@ -29,6 +29,9 @@ namespace cyclotome::field {
 template <class Word>
 inline constexpr int kWordBits = 8 * sizeof(Word);
 
+template <class Word>
+using DoubleWord = std::conditional_t<sizeof(Word) == 4, u64, u128>;
+
 /// A chain either subtracts throughout, or adds and multiplies.
 template <class Word>
 class CarryChain {
@@ -57,8 +60,7 @@ class CarryChain {
         void(), "mad.lo.cc.u32 %0, %2, %3, %0; madc.hi.cc.u32 %1, %2, %3, %1;",
         "madc.lo.cc.u32 %0, %2, %3, %0; madc.hi.cc.u32 %1, %2, %3, %1;", "+&r"(low), "+r"(high)
         : "r"(a), "r"(b))
-    using Wide = std::conditional_t<sizeof(Word) == 4, u64, u128>;
-    Wide const product = Wide{a} * b;
+    auto const product = DoubleWord<Word>{a} * b;
     low = add(low, static_cast<Word>(product));
     high = add(high, static_cast<Word>(product >> kWordBits<Word>));
   }

@@ -5,6 +5,9 @@
 
 namespace cyclotome::field {
 
+/// As wide as the device's multiplier.
+using NativeWord = std::conditional_t<device::kIsGpu, u32, u64>;
+
 /// Least significant word first.
 template <class Word, int Count>
 struct Limbs {
@@ -168,15 +171,21 @@ class RowSum<u64, Count> {
 template <class Word, int Count>
 CYCLOTOME_INLINE constexpr Limbs<Word, 2 * Count> full_product(Limbs<Word, Count> const& a,
                                                                Limbs<Word, Count> const& b) {
-  RowSum<Word, Count> sum;
-  CYCLOTOME_UNROLL
-  for (int i = 0; i < Count; ++i) sum.add_row(i, a, b.word[i]);
-  return sum.total();
+  if constexpr (Count == 1) {
+    auto const product = DoubleWord<Word>{a.word[0]} * b.word[0];
+    return {{static_cast<Word>(product), static_cast<Word>(product >> kWordBits<Word>)}};
+  } else {
+    RowSum<Word, Count> sum;
+    CYCLOTOME_UNROLL
+    for (int i = 0; i < Count; ++i) sum.add_row(i, a, b.word[i]);
+    return sum.total();
+  }
 }
 
 /// Takes each cross product once, and doubles their sum.
 template <class Word, int Count>
 CYCLOTOME_INLINE constexpr Limbs<Word, 2 * Count> full_square(Limbs<Word, Count> const& a) {
+  if constexpr (Count == 1) return full_product(a, a);
   RowSum<Word, Count> cross;
   CYCLOTOME_UNROLL
   for (int i = 0; i < Count; ++i) cross.add_row(i, a, a.word[i], i + 1);

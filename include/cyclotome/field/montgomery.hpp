@@ -6,6 +6,16 @@
 
 namespace cyclotome::field {
 
+/// 1 / odd mod 2^(word bits).
+template <class Word>
+CYCLOTOME_INLINE constexpr Word word_inverse(Word odd) {
+  // This start is right to 5 bits, and each of Newton's steps doubles them.
+  Word inverse = (3 * odd) ^ 2;
+  CYCLOTOME_UNROLL
+  for (int bits = 5; bits < kWordBits<Word>; bits *= 2) inverse *= 2 - odd * inverse;
+  return inverse;
+}
+
 /// The operations that need no set-up beyond one word's inverse. Results lie in [0, m).
 template <class Word, int Count>
 class MontgomeryReducer {
@@ -14,28 +24,40 @@ class MontgomeryReducer {
 
   MontgomeryReducer() = default;
   CYCLOTOME_INLINE constexpr explicit MontgomeryReducer(Value const& odd_modulus)
-      : modulus_(odd_modulus), inverse_((3 * odd_modulus.word[0]) ^ 2) {
-    // That start is right to 5 bits, and each of Newton's steps doubles them.
-    CYCLOTOME_UNROLL
-    for (int bits = 5; bits < kWordBits<Word>; bits *= 2)
-      inverse_ *= 2 - modulus_.word[0] * inverse_;
-  }
+      : modulus_(odd_modulus), inverse_(word_inverse(odd_modulus.word[0])) {}
 
   [[nodiscard]] CYCLOTOME_INLINE constexpr Value const& modulus() const { return modulus_; }
 
-  /// t / R mod m. Needs t < m * R.
-  [[nodiscard]] CYCLOTOME_INLINE constexpr Value reduce(Limbs<Word, 2 * Count> const& t) const {
+  /// Two values below m, whose difference is the result before its one correction.
+  struct Difference {
+    Value plus;
+    Value minus;
+  };
+
+  /// t / R mod m, uncorrected. Needs t < m * R.
+  [[nodiscard]] CYCLOTOME_INLINE constexpr Difference reduce_lazily(
+      Limbs<Word, 2 * Count> const& t) const {
     // Builds the multiple u * m, u < R, whose low half is t's. The high halves are both below m,
     // so their difference needs at most one correction, and no bit beyond the modulus's own.
-    RowSum<Word, Count> multiple;
-    Value high{};
-    CYCLOTOME_UNROLL
-    for (int i = 0; i < Count; ++i) {
-      multiple.add_chosen_row(i, modulus_,
-                              [&](Word so_far) -> Word { return (t.word[i] - so_far) * inverse_; });
-      high.word[i] = t.word[Count + i];
+    if constexpr (Count == 1) {
+      return {{t.word[1]}, {full_product(modulus_, {t.word[0] * inverse_}).word[1]}};
+    } else {
+      RowSum<Word, Count> multiple;
+      Value high{};
+      CYCLOTOME_UNROLL
+      for (int i = 0; i < Count; ++i) {
+        multiple.add_chosen_row(
+            i, modulus_, [&](Word so_far) -> Word { return (t.word[i] - so_far) * inverse_; });
+        high.word[i] = t.word[Count + i];
+      }
+      return {high, multiple.template total<Count>()};
     }
-    return subtract(high, multiple.template total<Count>());
+  }
+
+  /// t / R mod m. Needs t < m * R.
+  [[nodiscard]] CYCLOTOME_INLINE constexpr Value reduce(Limbs<Word, 2 * Count> const& t) const {
+    Difference const difference = reduce_lazily(t);
+    return subtract(difference.plus, difference.minus);
   }
 
   /// a * b / R mod m. One factor must be below m.

@@ -7,9 +7,6 @@
 
 namespace cyclotome::field {
 
-/// As wide as the device's multiplier.
-using NativeWord = std::conditional_t<device::kIsGpu, u32, u64>;
-
 /// From lower-case hex digits, most significant first.
 template <class Value>
 constexpr Value from_hex(std::string_view digits) {

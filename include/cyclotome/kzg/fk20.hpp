@@ -7,7 +7,7 @@
 
 #include "cyclotome/curve/fixed_base.hpp"
 #include "cyclotome/kzg/types.hpp"
-#include "cyclotome/ntt/fft.hpp"
+#include "cyclotome/ntt/plan.hpp"
 
 namespace cyclotome::kzg {
 
@@ -48,8 +48,8 @@ class Fk20 {
 
   device::Space space_;
   Fk20Shape shape_;
-  ntt::Fft<Fr> scalar_fft_;
-  ntt::Fft<G1> point_fft_;
+  ntt::Plan<Fr> scalar_fft_;
+  ntt::Plan<G1> point_fft_;
   Array<Affine> bit_reversed_xext_fft_;
   curve::FixedBaseTable table_;
 };

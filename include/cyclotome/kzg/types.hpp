@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "cyclotome/field/integers.hpp"
+#include "cyclotome/ntt/domain.hpp"
 
 namespace cyclotome::kzg {
 
@@ -32,7 +32,7 @@ inline constexpr Fk20Shape kEip7594Shape{kBlobScalars, kCellScalars, 7};
 /// Its proofs go in natural order.
 inline constexpr Fk20Shape kFk20CudaShape{4096, 16, 5};
 
-enum class Order { natural, bit_reversed };
+using ntt::Order;
 
 /// With s the secret and G and H the generators: s^j * G, their inverse transform, and s^j * H.
 /// Either list of G1 may be empty. In place of all three, the secret may be given, for tests only.
