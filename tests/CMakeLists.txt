@@ -8,27 +8,32 @@ target_include_directories(test_main PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(test_main PUBLIC CATCH2_MAJOR_VERSION=${Catch2_VERSION_MAJOR})
 
 find_package(Python3 REQUIRED)
+# Any further arguments are a command that wraps the test.
 function(add_python_test name path marks)
-  add_test(NAME ${name} COMMAND ${Python3_EXECUTABLE} -B -m pytest -q -p no:cacheprovider -m ${marks}
-                                ${CMAKE_CURRENT_SOURCE_DIR}/${path})
+  add_test(NAME ${name} COMMAND ${ARGN} ${Python3_EXECUTABLE} -B -m pytest -q -p no:cacheprovider
+                                -m ${marks} ${CMAKE_CURRENT_SOURCE_DIR}/${path})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT CYCLOTOME_BUILD=${PROJECT_BINARY_DIR})
 endfunction()
 
 add_executable(unit_tests deck/deck_test.cpp deck/text_test.cpp store/results_test.cpp store/bulk_test.cpp
-                          kzg/official_cases_test.cpp)
+                          store/checkpoint_test.cpp cluster/status_test.cpp kzg/official_cases_test.cpp)
 target_link_libraries(unit_tests PRIVATE test_main cyclotome_jobs PkgConfig::YAML)
-foreach(area deck store official)
+foreach(area deck store runner official)
   add_test(NAME ${area} COMMAND unit_tests "[${area}]~[long]")
 endforeach()
 
 add_executable(toy_job cluster/toy_job.cpp)
 target_link_libraries(toy_job PRIVATE cyclotome_jobs)
+add_library(faults MODULE cluster/faults.cpp)
 
 add_python_test(kzg_job workloads/test_kzg.py "not long")
 add_python_test(cli cli "not long")
-add_python_test(cluster cluster "not long")
+add_python_test(cluster cluster "not long and not slurm")
+add_python_test(slurm cluster slurm ${PROJECT_SOURCE_DIR}/scripts/private-slurm)
+set_tests_properties(slurm PROPERTIES SKIP_RETURN_CODE 77)
+add_python_test(long_cluster cluster long)
 add_python_test(long_kzg_job workloads/test_kzg.py long)
-set_tests_properties(long_kzg_job PROPERTIES LABELS long)
+set_tests_properties(long_cluster long_kzg_job PROPERTIES LABELS long TIMEOUT 7200)
 
 include(kernels.cmake)
 include(mersenne.cmake)

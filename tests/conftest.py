@@ -1,17 +1,45 @@
 """Runs the built program as a user would, in a folder of its own."""
 
+import contextlib
 import os
+import signal
 import subprocess
+import time
 from pathlib import Path
 
 import h5py
 import pytest
 
 BUILD = Path(os.environ["CYCLOTOME_BUILD"])
+# Open MPI keeps to this machine, and starts sooner for not looking for networks.
+os.environ |= {
+    "OMPI_MCA_pml": "ob1",
+    "OMPI_MCA_btl": "self,vader",
+    "OMPI_MCA_oob_tcp_if_include": "lo",
+}
+
+
+def wait_for(condition, pause=0.01):
+    deadline = time.monotonic() + 180
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(pause)
+
+
+def ranks_in(folder):
+    """The ranks that are running in a test's folder."""
+    found = []
+    for process in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            place, program = (process / "cwd").readlink(), (process / "exe").readlink()
+            if (place, program.name) == (folder, "cyclotome"):
+                found.append(int(process.name))
+    return found
 
 
 class Program:
     build = BUILD
+    faults = str(BUILD / "tests/libfaults.so")
     inputs = Path(__file__).parent.parent / "inputs"
 
     def __init__(self, folder):
@@ -33,6 +61,26 @@ class Program:
         )
         assert done.returncode == status, done.stdout + done.stderr
         return done
+
+    @contextlib.contextmanager
+    def started(self, *arguments, env=None, **how):
+        """A run in the background, of which nothing is left afterwards."""
+        with subprocess.Popen(
+            self.command(*arguments, **how),
+            cwd=self.folder,
+            env=os.environ | (env or {}),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        ) as process:
+            try:
+                yield process
+            finally:
+                process.kill()
+                while ranks := ranks_in(self.folder):
+                    with contextlib.suppress(ProcessLookupError):
+                        os.kill(ranks[0], signal.SIGKILL)
 
     def deck(self, body, output="out", job="mersenne"):
         (self.folder / "deck.yaml").write_text(f"job: {job}\noutput: {output}\n{body}\n")
@@ -57,6 +105,18 @@ class Program:
                 for name, group in file.items()
                 if isinstance(group, h5py.Group)
             }
+
+    def datasets(self, output="out"):
+        """Every array of the results by its path, and the file's attributes."""
+        found = {}
+
+        def keep(name, item):
+            if isinstance(item, h5py.Dataset) and item.shape:
+                found[name] = item[:]
+
+        with h5py.File(self.folder / output / "results.h5") as file:
+            file.visititems(keep)
+            return found | dict(file.attrs)
 
 
 @pytest.fixture

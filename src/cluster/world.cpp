@@ -35,6 +35,8 @@ struct World::Outbox {
 };
 
 World::World() : outbox_(std::make_unique<Outbox>()) {
+  // Started without a launcher, Open MPI would otherwise fork a daemon that nothing here needs.
+  setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
   int provided = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
   if (provided < MPI_THREAD_SERIALIZED)

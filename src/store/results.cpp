@@ -85,11 +85,13 @@ std::filesystem::path results_path(std::filesystem::path const& output) {
 
 void save(Results const& results, std::filesystem::path const& output) {
   using Path = std::filesystem::path;
-  publish(results_path(output), [&](Path const& path) { write_results(results, path); });
-  if (results.complete) {
+  publish(results_path(output), [&](Path const& path) {
+    write_results(results, path);
+    if (!results.complete) return;
     std::filesystem::remove(spare_path(output));
-    return;
-  }
+    std::filesystem::remove(unpublished(spare_path(output)));
+  });
+  if (results.complete) return;
   publish(spare_path(output), [&](Path const& path) {
     copy_file(results_path(output), path, std::filesystem::copy_options::overwrite_existing);
   });

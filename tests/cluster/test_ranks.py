@@ -3,11 +3,11 @@
 import os
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import h5py
 import pytest
+from conftest import wait_for
 
 MIXED = "exponents: {from: 2, to: 3000}\ntrial_factor: {to_bits: 33}\ntest: {method: prp}"
 
@@ -15,13 +15,6 @@ MIXED = "exponents: {from: 2, to: 3000}\ntrial_factor: {to_bits: 33}\ntest: {met
 def findings(tables):
     tests = [row | {"seconds": None} for row in tables["tests"]]
     return tables["exponents"], tables["factors"], tests
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 def test_results_are_the_same_for_any_rank_count(cyclotome):

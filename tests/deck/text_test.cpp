@@ -32,6 +32,14 @@ TEST_CASE("Reals and sizes are read", "[deck]") {
   CHECK_FALSE(parse_bytes("5 apples"));
 }
 
+TEST_CASE("Times are seconds or H:MM:SS", "[deck]") {
+  CHECK(parse_duration("90.5") == 90.5);
+  CHECK(parse_duration("3:50:08") == 13808);
+  CHECK(parse_duration("2-00:00:01") == 172801);
+  for (char const* const unclear : {"3:50", "1:2:3:4", "1:x:3", "-1:00:00", "1-30"})
+    CHECK_FALSE(parse_duration(unclear));
+}
+
 TEST_CASE("Only near misses are suggested", "[deck]") {
   CHECK(suggestion("To-Bit", {"from_bits", "to_bits"}) == "Did you mean to_bits? ");
   CHECK(suggestion("colour", {"from_bits", "to_bits"}).empty());

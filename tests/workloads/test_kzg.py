@@ -46,21 +46,9 @@ def as_array(rows, *shape):
     return np.frombuffer(b"".join(rows), dtype=np.uint8).reshape(-1, *shape)
 
 
-def datasets(folder):
-    found = {}
-
-    def keep(name, item):
-        if isinstance(item, h5py.Dataset) and item.shape:
-            found[name] = item[:]
-
-    with h5py.File(folder / "results.h5") as file:
-        file.visititems(keep)
-        return found | dict(file.attrs)
-
-
 def run(cyclotome, body, output="out", **how):
     cyclotome("run", cyclotome.deck(body, output, "kzg"), **how)
-    return datasets(cyclotome.folder / output)
+    return cyclotome.datasets(output)
 
 
 def refusal(cyclotome, body, **how):
@@ -176,7 +164,7 @@ def test_a_bad_blob_stops_the_run_and_skip_resumes_it(cyclotome):
     (cyclotome.folder / "b.bin").write_bytes(b"".join(blobs))
     body = KNOWN + COMMIT + "blobs: {file: b.bin}\n"
     assert "b.bin: blob 2: element 2111 " in refusal(cyclotome, body)
-    stopped = datasets(cyclotome.folder / "out")
+    stopped = cyclotome.datasets("out")
     assert (stopped["complete"], stopped["done"].tolist()) == (0, [1, 1, 0, 0, 0])
     assert stopped["commitments"][2:].all()
 
@@ -188,10 +176,7 @@ def test_a_bad_blob_stops_the_run_and_skip_resumes_it(cyclotome):
     assert out["extents/part"][0] == stopped["extents/part"][0]
 
     shutil.move(cyclotome.folder / "out", cyclotome.folder / "moved")
-    assert (
-        datasets(cyclotome.folder / "moved")["commitments"].tobytes()
-        == out["commitments"].tobytes()
-    )
+    assert cyclotome.datasets("moved")["commitments"].tobytes() == out["commitments"].tobytes()
 
 
 ZERO = hexed(constant_blob(0))
