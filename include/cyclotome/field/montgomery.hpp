@@ -68,6 +68,16 @@ class MontgomeryReducer {
   [[nodiscard]] CYCLOTOME_INLINE constexpr Value square(Value const& a) const {
     return reduce(full_square(a));
   }
+  /// a * a / R mod m, and twice that if `bit` is 1. Needs a < m.
+  [[nodiscard]] CYCLOTOME_INLINE constexpr Value square_and_double(Value const& a, Word bit) const {
+    Value const squared = square(a);
+    Value complement = modulus_;
+    subtract_from(complement, squared);
+    // Taking m - x away adds x, and taking 0 away adds nothing.
+    CYCLOTOME_UNROLL
+    for (int i = 0; i < Count; ++i) complement.word[i] &= 0 - bit;
+    return subtract(squared, complement);
+  }
   [[nodiscard]] CYCLOTOME_INLINE constexpr Value from_form(Value const& a) const {
     Limbs<Word, 2 * Count> wide{};
     CYCLOTOME_UNROLL
