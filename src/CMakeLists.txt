@@ -19,3 +19,17 @@ install(TARGETS cyclotome)
 target_compile_options(cyclotome_jobs PUBLIC $<$<CONFIG:Release>:-O1>)
 # Hex is the exception: a blob is a quarter of a million digits.
 set_source_files_properties(workloads/kzg/hex.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+
+# Most of the time goes on the same few headers, so a folder's files are compiled as one. The lint
+# build does that for the library too; clang's analyzer looks into files of this name.
+set_target_properties(cyclotome_jobs cyclotome PROPERTIES UNITY_BUILD ON)
+foreach(target cyclotome_library cyclotome_jobs cyclotome)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source ${sources})
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(RELATIVE_PATH folder)
+    string(MAKE_C_IDENTIFIER "UnifiedSource/${folder}" group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endforeach()

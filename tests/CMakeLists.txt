@@ -37,3 +37,8 @@ set_tests_properties(long_cluster long_kzg_job PROPERTIES LABELS long TIMEOUT 72
 
 include(kernels.cmake)
 include(mersenne.cmake)
+
+if(TARGET race_checked)
+  # It compiles the library's sources again, which need no second linting.
+  set_target_properties(race_checked PROPERTIES EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF)
+endif()

@@ -81,6 +81,7 @@ class Run {
         {"host", column_of<store::Texts>(names, &cluster::RankName::host)},
         {"device", column_of<store::Texts>(names, &cluster::RankName::device)},
         {"units", column_of<store::Integers>(snapshot.ranks, &RankAccount::units)},
+        {"cost", column_of<store::Reals>(snapshot.ranks, &RankAccount::cost)},
         {"busy_seconds", column_of<store::Reals>(snapshot.ranks, &RankAccount::busy_seconds)}};
     store::Results results{CYCLOTOME_VERSION,  std::string(request_.workload.name),
                            request_.deck.text, request_.job->input_digest(),

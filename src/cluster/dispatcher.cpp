@@ -37,6 +37,7 @@ void Dispatcher::finish(int rank, Message const& result) {
   add_work(recorded_, running.unit, 1, running.resumed);
   if (!running.unit.checkpoint.empty()) spent_checkpoints_.push_back(running.unit.checkpoint);
   accounts_[rank].units += 1;
+  accounts_[rank].cost += (1 - running.resumed) * running.unit.cost;
   accounts_[rank].busy_seconds += seconds() - running.started;
   running_.erase(rank);
 }
@@ -62,6 +63,7 @@ std::vector<RankAccount> Dispatcher::accounts() const {
     accounts[rank].busy_seconds += seconds() - running.started;
     accounts[rank].doing = running.unit.label.empty() ? running.unit.measure : running.unit.label;
     accounts[rank].fraction = running.fraction;
+    accounts[rank].cost += (running.fraction - running.resumed) * running.unit.cost;
   }
   return accounts;
 }

@@ -13,6 +13,7 @@ struct RankAccount {
   double busy_seconds = 0;
   std::string doing{};  ///< the label of its unit
   double fraction = 0;  ///< of that unit
+  double cost = 0;      ///< of the work that it has done
 };
 
 struct Snapshot {

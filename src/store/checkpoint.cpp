@@ -15,7 +15,7 @@ std::span<std::uint64_t const> limbs_of(mpz_class const& number) {
   return {mpz_limbs_read(number.get_mpz_t()), mpz_size(number.get_mpz_t())};
 }
 
-std::string digest_of(Checkpoint const& checkpoint) {
+std::string checkpoint_digest(Checkpoint const& checkpoint) {
   Sha256 digest;
   for (auto const& [name, number] : checkpoint) {
     digest.add_text(name).add_text(std::to_string(limbs_of(number).size()));
@@ -25,7 +25,7 @@ std::string digest_of(Checkpoint const& checkpoint) {
 }
 
 void write_checkpoint(Checkpoint const& checkpoint, std::filesystem::path const& path) {
-  std::string const digest = digest_of(checkpoint);
+  std::string const digest = checkpoint_digest(checkpoint);
   auto const lock = hdf5::lock();
   hdf5::Handle file = hdf5::create(path);
   hdf5::write_attribute(file, "format_version", kCheckpointVersion);
@@ -70,7 +70,7 @@ Checkpoint read_checkpoint(std::filesystem::path const& path) {
     mpz_import(checkpoint[name].get_mpz_t(), limbs.size(), -1, sizeof(limbs[0]), 0, 0,
                limbs.data());
   }
-  if (digest_of(checkpoint) != hdf5::text_attribute(file, "sha256"))
+  if (checkpoint_digest(checkpoint) != hdf5::text_attribute(file, "sha256"))
     throw std::runtime_error("it differs from its digest");
   return checkpoint;
 }

@@ -7,9 +7,8 @@
 
 #include <atomic>
 #include <cerrno>
+#include <csignal>
 #include <cstdlib>
-
-extern "C" int raise(int);
 
 namespace {
 
@@ -28,13 +27,13 @@ std::atomic<long> bytes_written = 0;
 
 template <class... Arguments>
 int step(char const* name, Arguments... arguments) {
-  constexpr int kKill = 9;
-  if (++steps == setting("KILL_AT_STEP")) raise(kKill);
+  if (++steps == setting("KILL_AT_STEP")) std::raise(SIGKILL);
   return call_next<int>(name, arguments...);
 }
 
 }  // namespace
 
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc reserves its names
 extern "C" {
 
 int fsync(int file) { return step("fsync", file); }
@@ -53,3 +52,4 @@ ssize_t pwrite64(int file, void const* bytes, size_t count, off_t offset) {
   return pwrite(file, bytes, count, offset);
 }
 }
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -7,7 +7,7 @@
 namespace cyclotome::workloads::rows {
 
 /// All that such a job reads from its deck.
-struct Plan {
+struct Plan {        // NOLINT(bugprone-exception-escape): JSON asserts as it moves
   std::string noun;  ///< for one row, as in "blob"
   Input input;
   /// Everything but its input that decides a row's results or their shape, in the deck's words.
