@@ -13,7 +13,16 @@ add_executable(cyclotome ${sources})
 target_link_libraries(cyclotome PRIVATE cyclotome_jobs CLI11::CLI11)
 target_compile_definitions(cyclotome PRIVATE CYCLOTOME_VERSION="${PROJECT_VERSION}")
 set_target_properties(cyclotome PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set_target_properties(cyclotome PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+if(Kokkos_ENABLE_CUDA)
+  # See cli/cuda_driver.cpp.
+  target_compile_definitions(cyclotome PRIVATE CYCLOTOME_DEFERS_DRIVER)
+  target_link_options(cyclotome PRIVATE LINKER:--as-needed)
+endif()
+
 install(TARGETS cyclotome)
+install(DIRECTORY ../inputs ../jobs ../docs DESTINATION share/cyclotome USE_SOURCE_PERMISSIONS)
+install(PROGRAMS ../scripts/plot_campaign.py DESTINATION share/cyclotome)
 
 # Nothing above the library is hot, and this builds it in half the time.
 target_compile_options(cyclotome_jobs PUBLIC $<$<CONFIG:Release>:-O1>)

@@ -28,6 +28,7 @@ add_library(faults MODULE cluster/faults.cpp)
 
 add_python_test(kzg_job workloads/test_kzg.py "not long")
 add_python_test(cli cli "not long")
+add_python_test(project project "not long")
 add_python_test(cluster cluster "not long and not slurm")
 add_python_test(slurm cluster slurm ${PROJECT_SOURCE_DIR}/scripts/private-slurm)
 set_tests_properties(slurm PROPERTIES SKIP_RETURN_CODE 77)
