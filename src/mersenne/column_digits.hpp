@@ -115,6 +115,30 @@ class ColumnDigits {
     });
   }
 
+  /// Multiplies the digits and their outgoing carries, and balances the digits again.
+  CYCLOTOME_INLINE void scale(Lanes& lanes, Carries& carries, int multiplier) {
+    each_run(lanes, [&](Lane lane, int run) {
+      Digit carry = 0;
+      CYCLOTOME_UNROLL
+      for (int word = 0; word < kRunWords; ++word) {
+        int const i = run * kRunWords + word;
+        int const width = weights_.width(place_of(lane, i));
+        Digit const half = Digit{1} << (width - 1);
+        Digit const sum = digits_(lane, i) * multiplier + carry + half;
+        digits_(lane, i) = (sum & (2 * half - 1)) - half;
+        carry = sum >> width;
+      }
+      carries(lane, run) = carries(lane, run) * multiplier + carry;
+    });
+  }
+
+  /// Adds to one word of this tile, which may then be a bit or two too wide.
+  CYCLOTOME_INLINE void add_to_word(Lanes& lanes, int word, Digit addend) {
+    lanes.each_value<kLaneWords, Radix>([&](Lane lane, int i) {
+      digits_(lane, i) += first_word(lane) + weights_.word_in_lane(i) == word ? addend : 0;
+    });
+  }
+
   /// What a run's first word cannot hold is about sqrt(words), which its second absorbs unless
   /// words are narrow. The last word absorbs whatever is left, so the value is always exact.
   CYCLOTOME_INLINE void add_carries(Lanes& lanes, Carries const& carries) {
@@ -151,6 +175,9 @@ class ColumnDigits {
     lanes.each_value<kInnerRadix, Radix>(f);
   }
 
+  [[nodiscard]] CYCLOTOME_INLINE int first_word(Lane lane) const {
+    return tile_ * weights_.tile_words + weights_.lane_words[lane.index()];
+  }
   [[nodiscard]] CYCLOTOME_INLINE Place place_of(Lane lane, int i) const {
     return weights_.sum({first_weight_(lane), first_phase_(lane)}, weights_.in_lane[i]);
   }
@@ -167,8 +194,7 @@ class ColumnDigits {
   template <class F>
   CYCLOTOME_INLINE void each_digit(Lanes& lanes, Digit* residue, F const& f) {
     lanes.each_in_turn<Radix>([&](Lane lane) {
-      Digit* const first =
-          residue + (tile_ * weights_.tile_words + weights_.lane_words[lane.index()]);
+      Digit* const first = residue + first_word(lane);
       CYCLOTOME_UNROLL
       for (int i = 0; i < kLaneWords; ++i) f(digits_(lane, i), first[weights_.word_in_lane(i)]);
     });

@@ -21,7 +21,10 @@ struct ColumnPlan : ColumnTransform<Scalars>... {
   ntt::MiddleRadix middle_radix;
   ColumnMode mode = ColumnMode::step;
   typename Ring::Digit* residue = nullptr;
-  int addend = 0;
+  int multiplier = 1;
+  int addend_tile = -1;  ///< none
+  int addend_word = 0;
+  typename Ring::Digit addend = 0;
   int zero = 0;
 
   [[nodiscard]] int teams() const {
@@ -50,7 +53,10 @@ struct ColumnPass {
       send_carries(lanes, ticket, tile, digits, carries);
       if (ticket.number == 0) return;
       lanes.forget(plan.zero);
-      receive_carries(lanes, ticket, digits, carries);
+      digits.locate(lanes);
+      plan.mail.template receive<Radix>(lanes, ticket, plan.middle_radix, carries);
+      digits.add_carries(lanes, carries);
+      if (tile == plan.addend_tile) digits.add_to_word(lanes, plan.addend_word, plan.addend);
     }
     if (plan.mode == ColumnMode::finish) {
       digits.store(lanes, plan.residue);
@@ -85,19 +91,13 @@ struct ColumnPass {
     digits.locate(lanes);
     digits.take_from(lanes, carries, worst,
                      static_cast<ntt::Tile<Scalars, Radix> const&>(tiles)...);
+    if (plan.multiplier != 1) {
+      lanes.forget(plan.zero);
+      digits.locate(lanes);
+      digits.scale(lanes, carries, plan.multiplier);
+    }
     plan.mail.template send<Radix>(lanes, ticket, carries);
     plan.mail.template report<Radix>(lanes, worst);
-  }
-
-  CYCLOTOME_INLINE void receive_carries(Lanes& lanes, Ticket ticket, Digits& digits,
-                                        typename Digits::Carries& carries) const {
-    digits.locate(lanes);
-    plan.mail.template receive<Radix>(lanes, ticket, plan.middle_radix, carries);
-    if (ticket.number == plan.mail.tiles) {
-      lanes.each_in_turn<1>(
-          [&](Lane lane) { carries(lane, 0) += lane.member == 0 ? plan.addend : 0; });
-    }
-    digits.add_carries(lanes, carries);
   }
 
   /// The widest field, which is listed first, goes last: by then the digits need no registers.

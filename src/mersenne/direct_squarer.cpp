@@ -1,4 +1,4 @@
-#include <algorithm>
+// Arithmetic modulo 2^p - 1 on the host, by GMP.
 #include <map>
 
 #include "cyclotome/mersenne/squarer.hpp"
@@ -12,34 +12,38 @@ class DirectSquarer final : public Squarer {
 
   [[nodiscard]] Transform transform() const override { return Transform::direct; }
   [[nodiscard]] int length() const override { return 0; }
-  double margin() override { return 0; }
+  [[nodiscard]] u64 stride() const override { return 1 + (u64{1} << 24) / exponent_; }
+  void settle() override {}
+  double margin_so_far() override { return 0; }
 
-  void load(Register target, mpz_class const& value) override {
-    residues_[target] = value % modulus_;
+  std::function<void(Register)> stage(mpz_class const& value) override {
+    return [this, value](Register target) { residues_[target] = value % modulus_; };
   }
-  mpz_class store(Register source) override { return residues_.at(source); }
+  Residue fetch(Register source) override { return as_residue(residues_.at(source)); }
+  void copy(Register target, Register source) override { residues_[target] = residues_.at(source); }
 
-  void square(Register x, u64 times, int addend, SquaringObserver const& observer) override {
+  void square(Register x, Coda const& coda) override {
     mpz_class& value = residues_.at(x);
-    u64 const stride = 1 + (u64{1} << 24) / exponent_;
-    for (u64 done = 0; done < times; done += stride) {
-      u64 const count = std::min(stride, times - done);
-      for (u64 i = 0; i < count; ++i) {
-        product_ = value * value;
-        if (addend != 0) product_ += addend;
-        fold_product_into(value);
-      }
-      if (observer) observer(count);
+    product_ = value * value;
+    if (coda.multiplier != 1) product_ *= coda.multiplier;
+    if (coda.addend != 0) {
+      value = coda.addend;
+      product_ += value <<= coda.bit;
     }
+    fold_product_into(value);
   }
 
-  void multiply(Register x, Register y) override {
-    product_ = residues_.at(x) * residues_.at(y);
+  void prepare(Operand target, Register source) override {
+    operands_[target] = residues_.at(source);
+  }
+  void multiply(Register x, Operand y, std::optional<Operand> z) override {
+    if (z) product_ = operands_.at(y) - operands_.at(*z);
+    product_ = residues_.at(x) * (z ? product_ : operands_.at(y));
     fold_product_into(residues_.at(x));
   }
 
  private:
-  /// 2^p = 1, so the high half adds to the low.
+  /// As `folded`, without its allocations.
   void fold_product_into(mpz_class& value) {
     mpz_tdiv_q_2exp(value.get_mpz_t(), product_.get_mpz_t(), exponent_);
     mpz_tdiv_r_2exp(product_.get_mpz_t(), product_.get_mpz_t(), exponent_);
@@ -52,9 +56,34 @@ class DirectSquarer final : public Squarer {
   mpz_class modulus_;
   mpz_class product_;
   std::map<Register, mpz_class> residues_;
+  std::map<Operand, mpz_class> operands_;
 };
 
 }  // namespace
+
+mpz_class mersenne_number(u32 exponent) { return (mpz_class(1) << exponent) - 1; }
+
+// 2^p = 1, so the high half adds to the low.
+mpz_class folded(mpz_class value, u32 exponent) {
+  mpz_class const high = value >> exponent;
+  mpz_fdiv_r_2exp(value.get_mpz_t(), value.get_mpz_t(), exponent);
+  value += high;
+  mpz_mod(value.get_mpz_t(), value.get_mpz_t(), mersenne_number(exponent).get_mpz_t());
+  return value;
+}
+
+bool is_proper_divisor(mpz_class const& divisor, u32 exponent) {
+  if (divisor <= 1) return divisor == 1;
+  mpz_class power;
+  mpz_powm_ui(power.get_mpz_t(), mpz_class(2).get_mpz_t(), exponent, divisor.get_mpz_t());
+  return power == 1 && mpz_sizeinbase(divisor.get_mpz_t(), 2) < exponent;
+}
+
+Residue as_residue(mpz_class value) {
+  std::promise<mpz_class> promise;
+  promise.set_value(std::move(value));
+  return promise.get_future();
+}
 
 std::unique_ptr<Squarer> make_direct_squarer(u32 exponent) {
   return std::make_unique<DirectSquarer>(exponent);

@@ -54,7 +54,14 @@ mpz_class to_mpz(u128 value) {
   return (mpz_class(static_cast<u64>(value >> 64)) << 64) + static_cast<u64>(value);
 }
 
-std::vector<mpz_class> prime_factors(u32 exponent, mpz_class const& divisor) {
+mpz_class product_of(std::vector<mpz_class> const& factors) {
+  mpz_class product = 1;
+  for (mpz_class const& factor : factors) product *= factor;
+  return product;
+}
+
+std::vector<mpz_class> prime_factors(u32 exponent, mpz_class const& divisor,
+                                     Splitter const& first_try) {
   std::vector<mpz_class> primes;
   for (std::vector<mpz_class> pending{divisor}; !pending.empty();) {
     mpz_class const next = pending.back();
@@ -62,7 +69,8 @@ std::vector<mpz_class> prime_factors(u32 exponent, mpz_class const& divisor) {
     if (mpz_probab_prime_p(next.get_mpz_t(), 30) != 0) {
       primes.push_back(next);
     } else if (next > 1) {
-      pending.push_back(proper_divisor(exponent, next));
+      mpz_class const part = first_try ? first_try(next) : 1;
+      pending.push_back(part != 1 ? part : proper_divisor(exponent, next));
       pending.emplace_back(next / pending.back());
     }
   }

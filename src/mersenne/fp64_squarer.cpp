@@ -4,8 +4,9 @@
 
 namespace cyclotome::mersenne {
 
-std::unique_ptr<Squarer> make_fp64_squarer(u32 exponent, Shape const& shape) {
-  return std::make_unique<TransformSquarer<Fp64Ring, double>>(exponent, shape);
+std::unique_ptr<Squarer> make_fp64_squarer(device::Space const& space, u32 exponent,
+                                           Shape const& shape) {
+  return std::make_unique<TransformSquarer<Fp64Ring, double>>(space, exponent, shape);
 }
 
 }  // namespace cyclotome::mersenne

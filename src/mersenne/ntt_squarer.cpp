@@ -4,8 +4,10 @@
 
 namespace cyclotome::mersenne {
 
-std::unique_ptr<Squarer> make_ntt_squarer(u32 exponent, Shape const& shape) {
-  return std::make_unique<TransformSquarer<NttRing, field::M61, field::M31>>(exponent, shape);
+std::unique_ptr<Squarer> make_ntt_squarer(device::Space const& space, u32 exponent,
+                                          Shape const& shape) {
+  return std::make_unique<TransformSquarer<NttRing, field::M61, field::M31>>(space, exponent,
+                                                                             shape);
 }
 
 }  // namespace cyclotome::mersenne

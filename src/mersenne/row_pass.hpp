@@ -34,6 +34,9 @@ struct RowPass {
   ntt::Twiddles<Scalar> inner_of_row;  ///< [team][t - 1][b]
   ntt::Twiddles<Scalar> inner;         ///< [t - 1][lane]
   Value* spectrum = nullptr;
+  /// `multiply` takes this spectrum from the other. With a mask of 0, all teams read one tile.
+  Value const* subtrahend = nullptr;
+  int subtrahend_mask = 0;
   RowMode mode = RowMode::square;
   int zero = 0;
 
@@ -94,8 +97,8 @@ struct RowPass {
       });
     } else {
       pointwise(lanes, tile, [&](Lane lane, int s, Value const& z, Value const& u) {
-        Value const other_z = device::read_streamed(spectrum + spectrum_index(team, lane, s));
-        Value const other_u = device::read_streamed(spectrum + spectrum_index(team, lane, s + 1));
+        Value const other_z = operand(team, lane, s);
+        Value const other_u = operand(team, lane, s + 1);
         return Products{z * other_z, u * other_u, reduced(z - u) * reduced(other_z - other_u)};
       });
     }
@@ -137,6 +140,12 @@ struct RowPass {
   }
   static CYCLOTOME_INLINE int spectrum_index(int team, Lane lane, int s) {
     return team * kTileSize + s * device::kLanes + lane.index();
+  }
+
+  [[nodiscard]] CYCLOTOME_INLINE Value operand(int team, Lane lane, int s) const {
+    return reduced(
+        device::read_streamed(spectrum + spectrum_index(team, lane, s)) -
+        device::read_streamed(subtrahend + spectrum_index(team & subtrahend_mask, lane, s)));
   }
 
   CYCLOTOME_INLINE void load(Lanes& lanes, Tile& tile) const {

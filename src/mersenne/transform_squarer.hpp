@@ -5,6 +5,7 @@
 #include <map>
 #include <stdexcept>
 #include <tuple>
+#include <utility>
 
 #include "cyclotome/mersenne/squarer.hpp"
 #include "mersenne/column_pass.hpp"
@@ -22,15 +23,23 @@ class FieldPasses {
     rows_ = RowPass<Scalar>::make(shape, twiddles, arena);
     middle_ = MiddlePass<Scalar>::make(shape, rows_.matrix, twiddles, arena);
     columns_ = ColumnTransform<Scalar>::make(shape, rows_.matrix, twiddles);
+    zeros_ = new_spectrum(arena, 1);
   }
 
   [[nodiscard]] ColumnTransform<Scalar> const& columns() const { return columns_; }
 
-  void run(device::Space const& space, RowMode mode, device::Arena& arena) {
-    if (mode != RowMode::square && rows_.spectrum == nullptr) {
-      rows_.spectrum = arena.zeros<Complex<Scalar>>(
-          "cyclotome::mersenne::spectrum", std::size_t{RowPass<Scalar>::kTileSize} * rows_.teams);
-    }
+  void reserve(Operand operand, device::Arena& arena) {
+    if (!spectra_.contains(operand)) spectra_[operand] = new_spectrum(arena, rows_.teams);
+  }
+
+  /// For the next run that is not a squaring. The transform is linear, so spectra subtract.
+  void select(Operand operand, std::optional<Operand> subtrahend) {
+    rows_.spectrum = spectra_.at(operand);
+    rows_.subtrahend = subtrahend ? spectra_.at(*subtrahend) : zeros_;
+    rows_.subtrahend_mask = subtrahend ? ~0 : 0;
+  }
+
+  void run(device::Space const& space, RowMode mode) {
     run_middle(space, Direction::forward);
     rows_.mode = mode;
     device::launch("cyclotome::mersenne::rows", space, rows_.teams, rows_);
@@ -38,6 +47,11 @@ class FieldPasses {
   }
 
  private:
+  static Complex<Scalar>* new_spectrum(device::Arena& arena, std::size_t tiles) {
+    return arena.zeros<Complex<Scalar>>("cyclotome::mersenne::spectrum",
+                                        tiles * RowPass<Scalar>::kTileSize);
+  }
+
   void run_middle(device::Space const& space, Direction direction) {
     middle_.direction = direction;
     if (middle_.teams > 0)
@@ -47,56 +61,77 @@ class FieldPasses {
   RowPass<Scalar> rows_{};
   MiddlePass<Scalar> middle_{};
   ColumnTransform<Scalar> columns_{};
+  std::map<Operand, Complex<Scalar>*> spectra_;
+  Complex<Scalar> const* zeros_;
 };
 
 template <class Ring, class... Scalars>
 class TransformSquarer final : public Squarer {
  public:
-  TransformSquarer(u32 exponent, Shape const& shape)
+  TransformSquarer(device::Space const& space, u32 exponent, Shape const& shape)
       : shape_(shape),
         layout_(exponent, shape.words()),
+        space_(space),
         arena_(space_),
         fields_(FieldPasses<Scalars>(shape, arena_)...),
-        board_("cyclotome::mersenne::board", 1),
+        board_(Kokkos::view_alloc(space_, "cyclotome::mersenne::board"), 1),
         columns_(plan_columns()) {}
 
   [[nodiscard]] Transform transform() const override { return shape_.transform; }
   [[nodiscard]] int length() const override { return shape_.words(); }
-
-  void load(Register target, mpz_class const& value) override {
-    auto const [residue, is_new] = residues_.try_emplace(target);
-    if (is_new) residue->second = Residue("cyclotome::mersenne::residue", layout_.count);
-    device::upload(space_, to_digits<Digit>(value, layout_), residue->second);
+  /// Long enough that waiting for the device once in so many costs under 0.1%.
+  [[nodiscard]] u64 stride() const override {
+    return 1 + (u64{1} << (device::kIsGpu ? 31 : 22)) /
+                   (layout_.count + (device::kIsGpu ? 1 << 20 : 0));
   }
 
-  mpz_class store(Register source) override {
-    return from_digits(device::download(space_, residues_.at(source)), layout_);
+  std::function<void(Register)> stage(mpz_class const& value) override {
+    return [this, digits = to_digits<Digit>(value, layout_)](Register target) {
+      settle();
+      device::upload(space_, digits, writable(target));
+    };
   }
 
-  void square(Register x, u64 times, int addend, SquaringObserver const& observer) override {
-    if (times == 0) return;
-    // Some tens of milliseconds, so that looking at the margin costs under 0.1%.
-    u64 const stride = 1 + (u64{1} << (device::kIsGpu ? 31 : 22)) /
-                               (layout_.count + (device::kIsGpu ? 1 << 20 : 0));
-    run_columns(ColumnMode::start, x);
-    for (u64 done = 1; done <= times; ++done) {
-      run_rows(RowMode::square);
-      run_columns(done == times ? ColumnMode::finish : ColumnMode::step, x, addend);
-      if (done % stride != 0 && done != times) continue;
-      if (!within_margin()) return;
-      if (observer) observer((done - 1) % stride + 1);
-    }
+  Residue fetch(Register source) override {
+    settle();
+    return std::async(
+        std::launch::deferred,
+        [digits = device::download(space_, residues_.at(source)), layout = layout_]() mutable {
+          return from_digits(std::exchange(digits, {}), layout);
+        });
   }
 
-  void multiply(Register x, Register y) override {
-    run_columns(ColumnMode::start, y);
+  void copy(Register target, Register source) override {
+    settle();
+    Kokkos::deep_copy(space_, writable(target), residues_.at(source));
+  }
+
+  void square(Register x, Coda const& coda) override {
+    bring(x);
+    run_rows(RowMode::square);
+    leave_unsettled(x, coda);
+  }
+
+  void prepare(Operand target, Register source) override {
+    settle();
+    bring(source);
+    (std::get<FieldPasses<Scalars>>(fields_).reserve(target, arena_), ...);
+    (std::get<FieldPasses<Scalars>>(fields_).select(target, std::nullopt), ...);
     run_rows(RowMode::keep_spectrum);
-    run_columns(ColumnMode::start, x);
-    run_rows(RowMode::multiply);
-    run_columns(ColumnMode::finish, x);
   }
 
-  double margin() override {
+  void multiply(Register x, Operand y, std::optional<Operand> z) override {
+    (std::get<FieldPasses<Scalars>>(fields_).select(y, z), ...);
+    bring(x);
+    run_rows(RowMode::multiply);
+    leave_unsettled(x, {});
+  }
+
+  void settle() override {
+    if (auto const x = std::exchange(unsettled_, std::nullopt)) run_columns(ColumnMode::finish, *x);
+  }
+
+  double margin_so_far() override {
     CarryMail::Board const board = device::download(space_, board_).front();
     if (board.timed_out != 0)
       throw std::runtime_error("the device stalled: a team's carries never came");
@@ -105,7 +140,35 @@ class TransformSquarer final : public Squarer {
 
  private:
   using Digit = typename Ring::Digit;
-  using Residue = device::Array<Digit>;
+  using Digits = device::Array<Digit>;
+
+  Digits const& writable(Register target) {
+    auto const [digits, is_new] = residues_.try_emplace(target);
+    if (is_new) {
+      digits->second =
+          Digits(Kokkos::view_alloc(space_, "cyclotome::mersenne::residue"), layout_.count);
+    }
+    return digits->second;
+  }
+
+  /// Leaves x in the matrix, with its columns transformed.
+  void bring(Register x) {
+    bool const is_there = unsettled_ == x;
+    if (!is_there) settle();
+    unsettled_.reset();
+    run_columns(is_there ? ColumnMode::step : ColumnMode::start, x);
+  }
+
+  /// A product's column pass waits for the next operation, which it may also start.
+  void leave_unsettled(Register x, Coda const& coda) {
+    unsettled_ = x;
+    int const word = layout_.word_of(coda.bit);
+    columns_.multiplier = coda.multiplier;
+    columns_.addend_tile =
+        coda.addend == 0 ? -1 : word / columns_.weights.tile_words % columns_.mail.tiles;
+    columns_.addend_word = word;
+    columns_.addend = coda.addend * (Digit{1} << (coda.bit - layout_.first_bit(word)));
+  }
 
   ColumnPlan<Ring, Scalars...> plan_columns() {
     int const tiles = shape_.points() / (shape_.radix * device::kLanes);
@@ -117,14 +180,11 @@ class TransformSquarer final : public Squarer {
             ntt::MiddleRadix{shape_.column_log()}};
   }
 
-  void run_rows(RowMode mode) {
-    (std::get<FieldPasses<Scalars>>(fields_).run(space_, mode, arena_), ...);
-  }
+  void run_rows(RowMode mode) { (std::get<FieldPasses<Scalars>>(fields_).run(space_, mode), ...); }
 
-  void run_columns(ColumnMode mode, Register x, int addend = 0) {
+  void run_columns(ColumnMode mode, Register x) {
     columns_.mode = mode;
     columns_.residue = residues_.at(x).data();
-    columns_.addend = addend;
     launch_columns(typename Ring::Radices{});
   }
 
@@ -145,7 +205,8 @@ class TransformSquarer final : public Squarer {
   std::tuple<FieldPasses<Scalars>...> fields_;
   device::Array<CarryMail::Board> board_;
   ColumnPlan<Ring, Scalars...> columns_;
-  std::map<Register, Residue> residues_;
+  std::map<Register, Digits> residues_;
+  std::optional<Register> unsettled_;
 };
 
 }  // namespace cyclotome::mersenne

@@ -28,6 +28,9 @@ struct WordLayout {
     return static_cast<int>((count - word * wide_below % count) % count);
   }
 
+  [[nodiscard]] int word_of(u64 bit) const { return static_cast<int>(bit * count / exponent); }
+  [[nodiscard]] u64 first_bit(int word) const { return (u64{exponent} * word + count - 1) / count; }
+
   /// Calls f(word, first bit, width) for each word in order.
   template <class F>
   void each_word(F const& f) const {
@@ -74,8 +77,7 @@ mpz_class from_digits(std::vector<Digit> const& digits, WordLayout const& layout
   mpz_class value;
   mpz_import(value.get_mpz_t(), limbs.size(), -1, sizeof(u64), 0, 0, limbs.data());
   value += carry;
-  mpz_mod(value.get_mpz_t(), value.get_mpz_t(), mersenne_number(layout.exponent).get_mpz_t());
-  return value;
+  return folded(std::move(value), layout.exponent);
 }
 
 }  // namespace cyclotome::mersenne

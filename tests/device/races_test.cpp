@@ -22,9 +22,11 @@ void square(mersenne::Shape const& shape) {
   mpz_class const x = gmp_randclass(gmp_randinit_default).get_z_bits(exponent);
   auto const squarer = make_transform_squarer(exponent, shape);
   squarer->load(0, x);
-  squarer->square(0, 2, 0, {});
+  squarer->square(0);
+  squarer->square(0, {3, -2});
   squarer->multiply(0, 0);
-  CHECK((squarer->store(0) == test::squared(x, exponent, 3)));
+  mpz_class const y = test::reduced(3 * test::squared(x, exponent, 2) - 2, exponent);
+  CHECK((squarer->store(0) == test::squared(y, exponent, 1)));
 }
 
 /// Wide enough that primes are dealt to words, to groups and to lanes.

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "mersenne/mishaps.hpp"
 #include "mersenne/oracle.hpp"
 #include "test.hpp"
 
@@ -11,51 +12,6 @@ namespace {
 u64 expected_res64(u32 exponent, Method method, u64 iterations) {
   bool const is_prp = method == Method::prp;
   return mpz_class(test::squared(is_prp ? 3 : 4, exponent, iterations, is_prp ? 0 : -2)).get_ui();
-}
-
-/// Flips one bit of a residue after those of its operations that `strikes` picks by number.
-class FaultySquarer final : public Squarer {
- public:
-  FaultySquarer(std::unique_ptr<Squarer> sound, std::function<bool(int)> strikes)
-      : sound_(std::move(sound)), strikes_(std::move(strikes)) {}
-
-  [[nodiscard]] Transform transform() const override { return sound_->transform(); }
-  [[nodiscard]] int length() const override { return sound_->length(); }
-  double margin() override { return sound_->margin(); }
-  mpz_class store(Register source) override {
-    mpz_class const value = sound_->store(source);
-    return strikes_(operations_++) ? value ^ 32 : value;
-  }
-  void load(Register target, mpz_class const& value) override {
-    sound_->load(target, value);
-    perhaps_flip(target);
-  }
-  void square(Register x, u64 times, int addend, SquaringObserver const& observer) override {
-    sound_->square(x, times, addend, observer);
-    perhaps_flip(x);
-  }
-  void multiply(Register x, Register y) override {
-    sound_->multiply(x, y);
-    perhaps_flip(x);
-  }
-
- private:
-  void perhaps_flip(Register x) {
-    if (strikes_(operations_++)) sound_->load(x, sound_->store(x) ^ (mpz_class(1) << 12345));
-  }
-
-  std::unique_ptr<Squarer> sound_;
-  std::function<bool(int)> strikes_;
-  int operations_ = 0;
-};
-
-TestContext faulty(std::function<bool(int)> const& strikes) {
-  TestContext context;
-  context.stretch = 50;
-  context.new_squarer = [=](u32 exponent, Transform transform, int longer_than) {
-    return std::make_unique<FaultySquarer>(make_squarer(exponent, transform, longer_than), strikes);
-  };
-  return context;
 }
 
 /// The rows whose exponent times iterations lies in (least, most], by each transform in turn.
@@ -73,13 +29,15 @@ void check_published_residues(double least, double most) {
       // A test that gets this far gives the type 1 residue instead.
       std::unique_ptr<Squarer> const squarer = make_squarer(exponent, transform);
       squarer->load(0, 3);
-      squarer->square(0, iterations, 0, {});
+      for (u64 i = 0; i < iterations; ++i) squarer->square(0);
       CHECK(squarer->store(0).get_ui() == published);
     } else {
-      TestResult const result = test_primality(
-          {exponent, row[0] == "LL" ? Method::lucas_lehmer : Method::prp, transform, iterations});
+      TestRequest request{exponent, row[0] == "LL" ? Method::lucas_lehmer : Method::prp, transform,
+                          iterations};
+      request.shift = count * 7919;
+      TestResult const result = test_primality(request);
       CHECK(result.res64 == published);
-      CHECK(result.errors == 0);
+      CHECK(result.errors.total() == 0);
     }
   }
 }
@@ -111,7 +69,7 @@ TEST_CASE("A whole PRP test gives Fermat's residue", "[primality]") {
 
 TEST_CASE("A test stops at any iteration", "[primality]") {
   Method const method = GENERATE(Method::prp, Method::lucas_lehmer);
-  TestContext context;
+  Context context;
   context.stretch = 97;
   for (u64 iterations = 1; iterations < 300; ++iterations) {
     TestResult const result = test_primality({607, method, Transform::fp64, iterations}, context);
@@ -121,23 +79,87 @@ TEST_CASE("A test stops at any iteration", "[primality]") {
   }
 }
 
-TEST_CASE("A bit flipped at any step of a PRP test is caught and rolled back", "[primality]") {
-  TestRequest const request{100003, Method::prp, GENERATE(Transform::fp64, Transform::ntt), 90};
-  u64 const expected = expected_res64(request.exponent, request.method, 90);
-  int operations = 0;
-  CHECK(test_primality(request, faulty([&](int) { return ++operations < 0; })).errors == 0);
-  REQUIRE(operations > 30);
-  for (int victim = 0; victim < operations; ++victim) {
-    CAPTURE(victim);
-    TestResult const result =
-        test_primality(request, faulty([=](int operation) { return operation == victim; }));
-    CHECK(result.errors == 1);
+TEST_CASE("A cofactor is tested on the whole number's residue", "[primality]") {
+  TestRequest request{2699, Method::prp, Transform::fp64, {}};
+  request.known_divisor = mpz_class(5399) * 307687 * 1187561 * 7570504839257;
+  for (Verdict const verdict : {Verdict::composite, Verdict::probable_prime}) {
+    TestResult const result = test::stopping_at_every_pause(
+        40, [&](Context const& context) { return test_primality(request, context); });
+    CHECK(result.verdict == verdict);
+    CHECK(result.res64 == 0x52500F9A3DD786FC);
+    request.known_divisor *= 1987104667810711;
+  }
+  CHECK_THROWS_AS(test_primality(request), std::invalid_argument);
+}
+
+TEST_CASE("A shift changes no residue", "[primality]") {
+  Transform const transform = GENERATE(Transform::direct, Transform::fp64, Transform::ntt);
+  TestRequest request{100003, Method::lucas_lehmer, transform, 60};
+  u64 const expected = expected_res64(request.exponent, request.method, 60);
+  for (u32 const shift : {0, 1, 50001, 100002}) {
+    request.shift = shift;
+    TestResult const result = test_primality(request);
+    CHECK(result.shift == shift);
     CHECK(result.res64 == expected);
   }
 }
 
+TEST_CASE("A test resumes from every product, on another transform", "[primality]") {
+  TestRequest request{100003, GENERATE(Method::prp, Method::lucas_lehmer), Transform::fp64, 45};
+  request.shift = 777;
+  int starts = 0;
+  TestResult const result = test::stopping_at_every_pause(1, [&](Context context) {
+    context.stretch = 20;
+    request.transform = static_cast<Transform>(starts % 3);
+    CHECK((starts++ == 0 || context.resume.residues.contains("chain.checked")));
+    return test_primality(request, context);
+  });
+  CHECK(starts > 45);
+  CHECK(result.errors.total() == 0);
+  CHECK(result.res64 == expected_res64(request.exponent, request.method, 45));
+}
+
+TEST_CASE("A bit flipped at any step of a PRP test is caught and rolled back", "[primality]") {
+  TestRequest const request{100003, Method::prp, GENERATE(Transform::fp64, Transform::ntt), 24};
+  u64 const expected = expected_res64(request.exponent, request.method, 24);
+  int operations = 0;
+  auto const count = [&](int /*operation*/) { return ++operations < 0; };
+  CHECK(test_primality(request, test::faulty(count, 12)).errors.total() == 0);
+  REQUIRE(operations > 40);
+  for (int victim = 0; victim < operations; ++victim) {
+    CAPTURE(victim);
+    TestResult const result =
+        test_primality(request, test::faulty([=](int number) { return number == victim; }, 12));
+    CHECK(result.errors.gerbicz == 1);
+    CHECK(result.res64 == expected);
+  }
+}
+
+TEST_CASE("Jacobi's check undoes about half of all flipped bits", "[primality]") {
+  TestRequest request{1279, Method::lucas_lehmer, Transform::direct, {}};
+  request.shift = 99;
+  int caught = 0;
+  for (int victim = 50; victim < 1250; victim += 12) {
+    TestResult const result =
+        test_primality(request, test::faulty([=](int number) { return number == victim; }, 300));
+    caught += result.errors.jacobi;
+    if (result.errors.jacobi > 0) CHECK(result.verdict == Verdict::prime);
+  }
+  CHECK(caught > 35);
+}
+
+TEST_CASE("A wiped residue is no prime", "[primality]") {
+  TestRequest const request{67, GENERATE(Method::prp, Method::lucas_lehmer), Transform::direct, {}};
+  u64 const expected = test_primality(request).res64;
+  for (int victim = 0; victim < 100; ++victim) {
+    CAPTURE(victim);
+    auto const strikes = [=](int number) { return number == victim; };
+    CHECK(test_primality(request, test::faulty(strikes, 1000, true)).res64 == expected);
+  }
+}
+
 TEST_CASE("A device that keeps failing ends the test", "[primality]") {
-  TestContext const context = faulty([](int operation) { return operation % 7 == 3; });
+  Context const context = test::faulty([](int operation) { return operation % 7 == 3; }, 50);
   std::string const error = test::error_of([&] {
     test_primality({100003, Method::prp, Transform::fp64, 90}, context);
   });
@@ -149,19 +171,20 @@ TEST_CASE("A test that runs out of margin moves to a longer length", "[primality
   Method const method = GENERATE(Method::prp, Method::lucas_lehmer);
   // From roundoff that is just too much, to coefficients that mean nothing.
   u32 const exponent = shape.max_exponent() + shape.words() * GENERATE(7, 10, 20) / 10;
-  TestContext context;
+  Context context;
   context.stretch = 15;
   context.new_squarer = [&](u32 p, Transform transform, int longer_than) {
     return longer_than == 0 ? make_transform_squarer(p, shape)
                             : make_squarer(p, transform, longer_than);
   };
   TestResult const result = test_primality({exponent, method, shape.transform, 100}, context);
-  CHECK(result.errors == 1);
+  CHECK(result.errors.margin == 1);
+  CHECK(result.errors.total() == 1);
   CHECK(result.length > shape.words());
   CHECK(result.res64 == expected_res64(exponent, method, 100));
 }
 
-TEST_CASE("Published residues", "[residues]") { check_published_residues(0, 2.5e9); }
-TEST_CASE("Slow published residues", "[residues][long]") { check_published_residues(2.5e9, 1e10); }
+TEST_CASE("Published residues", "[residues]") { check_published_residues(0, 1e9); }
+TEST_CASE("Slow published residues", "[residues][long]") { check_published_residues(1e9, 1e10); }
 
 }  // namespace cyclotome::mersenne

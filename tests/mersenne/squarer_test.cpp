@@ -17,10 +17,25 @@ void check_against_gmp(Squarer& squarer, u32 exponent, int squarings) {
   mpz_class const y = random.get_z_bits(exponent);
   squarer.load(0, x);
   squarer.load(1, y);
-  squarer.square(0, squarings, -2, {});
+  mpz_class const modulus = mersenne_number(exponent);
+  mpz_class expected = x;
+  for (int i = 0; i < squarings; ++i) {
+    // The first addends go into the first and last words.
+    u32 const bit = i < 2 ? i * (exponent - 1) : mpz_class(random.get_z_range(exponent)).get_ui();
+    Coda const coda{3 - i % 3, i % 5 - 2, bit};
+    squarer.square(0, coda);
+    expected = test::reduced(
+        coda.multiplier * expected * expected + (mpz_class(coda.addend) << bit) + 2 * modulus,
+        exponent);
+  }
+  squarer.copy(2, 0);
+  squarer.prepare(Operand{1}, 1);
+  squarer.prepare(Operand{2}, 2);
   squarer.multiply(0, 1);
+  squarer.multiply(0, Operand{1}, Operand{2});
   CHECK(
-      (squarer.store(0) == test::reduced(test::squared(x, exponent, squarings, -2) * y, exponent)));
+      (squarer.store(0) ==
+       test::reduced(test::reduced(expected * y, exponent) * (modulus + y - expected), exponent)));
   CHECK((squarer.store(1) == test::reduced(y, exponent)));
   CHECK(squarer.margin() < 0.38);
 }
@@ -48,8 +63,8 @@ TEST_CASE("Each long NTT length squares at its largest exponent", "[ntt][long]")
 TEST_CASE("The middle pass squares", "[squarer]") {
   Shape const shape{GENERATE(Transform::fp64, Transform::ntt), 12, 9};
   REQUIRE(shape.has_middle_pass());
-  check_against_gmp(*make_transform_squarer(shape.min_exponent() + 1, shape),
-                    shape.min_exponent() + 1, 2);
+  u32 const exponent = 6 * shape.words() + 1;
+  check_against_gmp(*make_transform_squarer(exponent, shape), exponent, 1);
 }
 
 TEST_CASE("The shortest length squares at every word size", "[squarer]") {
@@ -89,7 +104,7 @@ TEST_CASE("Values at the ends of the range square", "[squarer]") {
   for (mpz_class const& x :
        std::vector<mpz_class>{0, 1, modulus - 1, modulus, modulus / 2, modulus / 2 + 1}) {
     squarer->load(0, x);
-    squarer->square(0, 1, -2, {});
+    squarer->square(0, {1, -2});
     CHECK((squarer->store(0) == test::squared(x, kExponent, 1, -2)));
   }
   CHECK(squarer->within_margin());
@@ -104,7 +119,7 @@ TEST_CASE("Digits that all agree exhaust the margin, and are not passed as right
   }
   std::unique_ptr<Squarer> const squarer = make_transform_squarer(exponent, shape);
   squarer->load(0, x);
-  squarer->square(0, 1, 0, {});
+  squarer->square(0);
   CHECK_FALSE(squarer->within_margin());
 }
 

@@ -1,12 +1,11 @@
-// The Lucas-Lehmer test, and Fermat's test to base 3 (PRP) under Gerbicz's check.
+// The Lucas-Lehmer test under Jacobi's check, and Fermat's test to base 3 (PRP) under Gerbicz's.
 // Residues follow GIMPS's conventions.
 #pragma once
 
 #include <optional>
-#include <string>
 #include <string_view>
 
-#include "cyclotome/mersenne/squarer.hpp"
+#include "cyclotome/mersenne/context.hpp"
 
 namespace cyclotome::mersenne {
 
@@ -21,32 +20,34 @@ struct TestRequest {
   Method method;
   Transform transform;
   std::optional<u64> max_iterations;
+  /// PRP only: a proper divisor of 2^p - 1. The verdict is on the cofactor.
+  mpz_class known_divisor = 1;
+  /// PRP only: the proof whose residues are handed to `test_primality`'s last argument.
+  int proof_power = 0;
+  /// Lucas-Lehmer only: how many bits the residue starts rotated by, modulo p. It changes what the
+  /// transform sees, and not the result. A resumed test keeps its own.
+  u32 shift = 0;
 
   /// Where the test ends: p for PRP and p - 2 for Lucas-Lehmer, unless it is stopped sooner.
   [[nodiscard]] u64 iterations() const;
+  [[nodiscard]] bool is_whole() const;
 };
 
-struct TestResult {
+struct TestResult : Account {
   Verdict verdict;
   u64 iterations;
-  /// The low bits of the last residue; for a whole PRP test, of that divided by 9 (type 1).
+  /// The low bits of the last residue; for a whole PRP test, of that divided by 9 (types 1 and 5).
   u64 res64;
-  Transform transform;
-  int length;
-  int errors;  ///< how often work was rolled back
+  mpz_class res2048;
+  u32 shift;
 };
 
-struct TestContext {
-  /// Hears the iteration reached, which falls after a roll-back.
-  std::function<void(u64)> on_progress = [](u64 /*iteration*/) {};
-  std::function<void(std::string const&)> on_roll_back = [](std::string const& /*reason*/) {};
-  std::function<std::unique_ptr<Squarer>(u32, Transform, int)> new_squarer = make_squarer;
-  /// Iterations between checks: the most that a roll-back loses.
-  u64 stretch = 1'000'000;
-};
+/// Hears a residue and its iteration. After a roll-back it hears some again, and the last counts.
+using ResidueKeeper = std::function<void(u64, Residue const&)>;
 
 /// Redoes any stretch that fails its check, on a longer transform if the margin ran out.
-/// Throws if Gerbicz's check fails three times running.
-TestResult test_primality(TestRequest const& request, TestContext const& context = {});
+/// Throws if a check fails three times running.
+TestResult test_primality(TestRequest const& request, Context const& context = {},
+                          ResidueKeeper const& keep = {});
 
 }  // namespace cyclotome::mersenne

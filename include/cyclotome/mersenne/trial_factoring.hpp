@@ -3,6 +3,7 @@
 
 #include <gmpxx.h>
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -49,7 +50,14 @@ class TrialFactorer {
   std::unique_ptr<Engine> engine_;
 };
 
-/// The distinct prime factors of a divisor of 2^p - 1, ascending.
-std::vector<mpz_class> prime_factors(u32 exponent, mpz_class const& divisor);
+mpz_class product_of(std::vector<mpz_class> const& factors);
+
+/// Gives a proper divisor of a composite number, or 1 if it knows none.
+using Splitter = std::function<mpz_class(mpz_class const&)>;
+
+/// The distinct prime factors of a divisor of 2^p - 1, ascending. `first_try` is asked before
+/// Pollard's rho, which is slow for factors above about 80 bits.
+std::vector<mpz_class> prime_factors(u32 exponent, mpz_class const& divisor,
+                                     Splitter const& first_try = {});
 
 }  // namespace cyclotome::mersenne

@@ -15,7 +15,7 @@ Benchmark::Run squaring(u32 exponent, Transform transform) {
   gmp_randclass random(gmp_randinit_default);
   squarer->load(0, random.get_z_bits(exponent));
   return [squarer](u64 count) {
-    squarer->square(0, count, 0, {});
+    for (u64 i = 0; i < count; ++i) squarer->square(0);
     if (!squarer->within_margin())
       throw std::runtime_error("a benchmark's transform ran out of margin");
     return static_cast<double>(count);

@@ -19,7 +19,8 @@ bool squares_as_gmp_does(mersenne::Shape const& shape, u32 exponent) {
   auto const result = [&](std::unique_ptr<mersenne::Squarer> const& squarer) {
     squarer->load(0, x);
     squarer->load(1, y);
-    squarer->square(0, 2, -2, {});
+    squarer->square(0, {1, -1, exponent / 3});
+    squarer->square(0, {3});
     squarer->multiply(0, 1);
     return squarer->store(0);
   };
@@ -33,7 +34,7 @@ bool every_kernel_squares(Transform transform) {
     if (shape.scale > 9 || (shape.scale > 0 && shape.radix != 9)) return true;
     // Narrow words test the same transform, and spare GMP's time.
     return squares_as_gmp_does(shape,
-                               shape.scale < 6 ? shape.max_exponent() : shape.min_exponent() + 1);
+                               shape.scale < 6 ? shape.max_exponent() : 6 * shape.words() + 1);
   });
 }
 

@@ -35,11 +35,11 @@ Message test(std::vector<mersenne::TestRequest> const& requests, cluster::Overse
   std::vector<TestRow> rows;
   u64 done = 0;
   for (mersenne::TestRequest const& request : requests) {
-    mersenne::TestContext context;
-    context.on_progress = [&](u64 iteration) {
-      overseer.report(static_cast<double>(done + iteration) / total);
+    mersenne::Context context;
+    context.on_pause = [&](double fraction, mersenne::Context::Capture const& /*capture*/) {
+      overseer.report((static_cast<double>(done) + fraction * request.iterations()) / total);
     };
-    context.on_roll_back = [&](std::string const& reason) {
+    context.on_warning = [&](std::string const& reason) {
       cluster::log_warning(fmt::format("M{}: {}", request.exponent, reason));
     };
     auto const start = std::chrono::steady_clock::now();
@@ -47,7 +47,7 @@ Message test(std::vector<mersenne::TestRequest> const& requests, cluster::Overse
     std::chrono::duration<double> const time = std::chrono::steady_clock::now() - start;
     rows.push_back({std::string(name_of(result.verdict)), std::string(name_of(request.method)),
                     result.iterations, result.res64, std::string(name_of(result.transform)),
-                    static_cast<u64>(result.length), static_cast<u64>(result.errors),
+                    static_cast<u64>(result.length), static_cast<u64>(result.errors.total()),
                     time.count()});
     done += result.iterations;
   }
