@@ -30,6 +30,8 @@ int export_results(std::string const& output, std::string const& format);
 /// The path is an output folder, or a deck that names one.
 int status(DeckArguments const& arguments, bool json);
 int verify_output(std::string const& name);
+/// The program's, its back end's and its libraries'.
+std::string version();
 int selftest();
 int bench(BenchArguments const& arguments);
 

@@ -2,14 +2,13 @@
 
 #include "cli/commands.hpp"
 #include "cluster/log.hpp"
-#include "cyclotome/device/description.hpp"
 
 namespace cyclotome::cli {
 namespace {
 
 int dispatch(int argc, char** argv) {
   CLI::App app("Mersenne primes and KZG proofs on GPU clusters.", "cyclotome");
-  app.set_version_flag("--version", "cyclotome " CYCLOTOME_VERSION " (" + device::back_end() + ")");
+  app.set_version_flag("--version", version);
   app.require_subcommand(0, 1);
   int exit_status = kBadInput;
   auto const command = [&](char const* name, char const* summary, std::string const& example,

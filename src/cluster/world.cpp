@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <deque>
 #include <thread>
 #include <utility>
@@ -16,6 +17,13 @@ std::chrono::microseconds Backoff::next() {
 }
 
 void Backoff::sleep() { std::this_thread::sleep_for(next()); }
+
+std::string mpi_version() {
+  std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> text{};
+  int length = 0;
+  MPI_Get_library_version(text.data(), &length);
+  return {text.data(), std::strcspn(text.data(), ",\n")};
+}
 
 /// Messages on their way.
 struct World::Outbox {

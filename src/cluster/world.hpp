@@ -26,6 +26,9 @@ class Backoff {
   std::chrono::microseconds pause_ = kShortest;
 };
 
+/// The MPI library's name and version. MPI need not be running.
+std::string mpi_version();
+
 /// Keeps MPI running. Any thread may use it, but only one at a time.
 class World {
  public:

@@ -10,7 +10,7 @@ namespace cyclotome::curve {
 namespace {
 
 // In Fp products.
-constexpr double kAdditionCost = 11;
+constexpr double kAdditionCost = 10;
 constexpr double kEntryCost = 31;
 /// The table is built in slabs, since an entry is half as large again before it is normalised.
 constexpr i64 kSlabEntries = device::kIsGpu ? 1 << 22 : 1 << 16;
@@ -58,12 +58,14 @@ struct SumColumns {
       int const half = step % 2;
       for (int bit = 0; bit < width * half; ++bit) sum = sum.doubled();
       sum.x = sum.x * (half == 1 ? inverse_beta : beta());
+      RunningSum running(sum);
       for (i64 point = thread % columns; point < points; point += columns) {
         int const digit = matrix[point].half[half].digit(step / 2, width);
         if (digit == 0) continue;
         Affine const term = multiples((point << (width - 1)) + (digit < 0 ? -digit : digit) - 1);
-        sum = sum + (digit < 0 ? -term : term);
+        running.add(digit < 0 ? -term : term);
       }
+      sum = running.total();
     }
     sums(thread) = sum;
   }

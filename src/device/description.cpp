@@ -1,5 +1,6 @@
 #include "cyclotome/device/description.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <iomanip>
 #include <sstream>
@@ -9,6 +10,11 @@
 
 namespace cyclotome::device {
 
+#ifdef KOKKOS_ENABLE_CUDA
+/// The compute capability that the kernels were compiled for, as in 90.
+constexpr int kArchitecture = std::min({__CUDA_ARCH_LIST__}) / 10;
+#endif
+
 Runtime::Runtime() {
 #ifdef KOKKOS_ENABLE_CUDA
   // Kokkos would abort with a backtrace.
@@ -17,6 +23,19 @@ Runtime::Runtime() {
     throw std::runtime_error(std::string("this build needs an NVIDIA GPU and found none (") +
                              cudaGetErrorString(error) +
                              "); run it on a GPU node, or build for the CPU");
+  }
+  int newest = 0;
+  for (int id = 0; id < count; ++id) {
+    int major = 0;
+    int minor = 0;
+    cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, id);
+    cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, id);
+    newest = std::max(newest, 10 * major + minor);
+  }
+  if (newest < kArchitecture) {
+    throw std::runtime_error("this build is for sm_" + std::to_string(kArchitecture) +
+                             " GPUs and found only sm_" + std::to_string(newest) +
+                             "; build it against a Kokkos for these cards");
   }
 #endif
   Kokkos::initialize();
@@ -49,7 +68,7 @@ Description describe() {
 
 Description describe() {
   // Modest, since every core may have a rank of its own.
-  constexpr double kTableBytes = 320e6;
+  constexpr double kTableBytes = 420e6;
 #ifdef FP_FAST_FMA
   bool const fast_fp64 = true;
 #else
@@ -66,8 +85,13 @@ Description describe() {
 #endif
 
 std::string back_end() {
-  return "Kokkos " + std::to_string(KOKKOS_VERSION / 10000) + "." +
-         std::to_string(KOKKOS_VERSION / 100 % 100) + " " + Space::name();
+  std::string text = "Kokkos " + std::to_string(KOKKOS_VERSION / 10000) + "." +
+                     std::to_string(KOKKOS_VERSION / 100 % 100) + " " + Space::name();
+#ifdef KOKKOS_ENABLE_CUDA
+  text += " " + std::to_string(CUDART_VERSION / 1000) + "." +
+          std::to_string(CUDART_VERSION / 10 % 100) + " for sm_" + std::to_string(kArchitecture);
+#endif
+  return text;
 }
 
 }  // namespace cyclotome::device

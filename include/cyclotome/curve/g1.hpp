@@ -25,6 +25,21 @@ struct Affine {
   }
 };
 
+/// The sum of two finite points that share a z and are not equal, in 6 products. Its z is theirs
+/// times their run, the difference in x; so P - P gives z = 0 by itself.
+struct Chord {
+  Fp run_squared;
+  Fp run_cubed;
+  Affine sum;
+
+  CYCLOTOME_INLINE Chord(Affine const& first, Fp const& run, Fp const& rise)
+      : run_squared(run.squared()), run_cubed(run_squared * run) {
+    Fp const scaled_x = first.x * run_squared;
+    sum.x = rise.squared() - run_cubed - scaled_x.times<2>();
+    sum.y = cross(rise, scaled_x - sum.x, first.y, run_cubed);
+  }
+};
+
 /// The point (x / z^2, y / z^3), in Jacobian coordinates. Infinity has z = 0.
 struct G1 {
   Fp x;
@@ -51,7 +66,8 @@ struct G1 {
     Fp const s = (x * twice_y_squared).times<2>();
     Fp const slope = x.squared().times<3>();
     Fp const new_x = slope.squared() - s.times<2>();
-    return {new_x, slope * (s - new_x) - twice_y_squared.squared().times<2>(), (y * z).times<2>()};
+    return {new_x, cross(slope, s - new_x, twice_y_squared, twice_y_squared.times<2>()),
+            (y * z).times<2>()};
   }
 
   /// 11 products.
@@ -76,17 +92,44 @@ struct G1 {
   }
 
   /// Adds a finite point with this one's z, in 7 products, and multiplies z by the difference in x.
-  /// For P - P the run is 0 and the rise is not, which gives z = 0 by itself.
   [[nodiscard]] CYCLOTOME_INLINE G1 plus_with_same_z(Affine const& other) const {
     Fp const run = other.x - x;
     Fp const rise = other.y - y;
     if (run.is_zero() && rise.is_zero()) return doubled();
-    Fp const run_squared = run.squared();
-    Fp const run_cubed = run_squared * run;
-    Fp const scaled_x = x * run_squared;
-    Fp const new_x = rise.squared() - run_cubed - scaled_x.times<2>();
-    return {new_x, rise * (scaled_x - new_x) - y * run_cubed, z * run};
+    Affine const sum = Chord({x, y}, run, rise).sum;
+    return {sum.x, sum.y, z * run};
   }
+};
+
+/// A point that keeps z^2 and z^3 in place of z, which saves a product in each addition.
+class RunningSum {
+ public:
+  CYCLOTOME_INLINE explicit RunningSum(G1 const& start)
+      : point_{start.x, start.y}, z_squared_(start.z.squared()), z_cubed_(z_squared_ * start.z) {}
+
+  [[nodiscard]] CYCLOTOME_INLINE G1 total() const {
+    return {point_.x * z_squared_, point_.y * z_cubed_, z_squared_};
+  }
+
+  /// 10 products.
+  CYCLOTOME_INLINE void add(Affine const& term) {
+    if (term.is_infinity()) return;
+    Fp const run = term.x * z_squared_ - point_.x;
+    Fp const rise = term.y * z_cubed_ - point_.y;
+    if (z_squared_.is_zero() || (run.is_zero() && rise.is_zero())) {
+      *this = RunningSum(z_squared_.is_zero() ? G1::of(term) : G1::of(term).doubled());
+      return;
+    }
+    Chord const chord(point_, run, rise);
+    point_ = chord.sum;
+    z_squared_ = z_squared_ * chord.run_squared;
+    z_cubed_ = z_cubed_ * chord.run_cubed;
+  }
+
+ private:
+  Affine point_;
+  Fp z_squared_;
+  Fp z_cubed_;
 };
 
 /// By doubling and adding, for any point of the curve.

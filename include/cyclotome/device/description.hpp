@@ -24,7 +24,7 @@ class Runtime {
 /// The device that this process drives. Before Kokkos runs, the kind that this build expects.
 Description describe();
 
-/// Kokkos's version and back end, as built.
+/// Kokkos's version and back end, and any GPU architecture, as built.
 std::string back_end();
 
 }  // namespace cyclotome::device

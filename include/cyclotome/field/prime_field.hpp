@@ -66,6 +66,12 @@ class alignas(16) PrimeField {
     return PrimeField(square(form_));
   }
 
+  /// a * b - c * d, with one reduction for both products.
+  friend CYCLOTOME_INLINE PrimeField cross(PrimeField const& a, PrimeField const& b,
+                                           PrimeField const& c, PrimeField const& d) {
+    return PrimeField(sum_of_products(a.form_, b.form_, (-c).form_, d.form_));
+  }
+
   /// By doubling and adding.
   template <int Factor>
   [[nodiscard]] CYCLOTOME_INLINE constexpr PrimeField times() const {
@@ -109,6 +115,12 @@ class alignas(16) PrimeField {
     return modulo().multiply(a, b);
   }
   CYCLOTOME_CALLED static constexpr Value square(Value a) { return modulo().square(a); }
+  CYCLOTOME_CALLED static Value sum_of_products(Value a, Value b, Value c, Value d) {
+    static_assert(!modulus().bit(Value::kBits - 1), "the sum must stay below modulus * R");
+    auto sum = full_product(a, b);
+    add_to(sum, full_product(c, d), ~Word{0});
+    return modulo().reduce(sum);
+  }
 
   Value form_;
 };
