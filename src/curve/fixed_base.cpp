@@ -48,6 +48,20 @@ struct SumColumns {
   int columns;
   int width;
 
+  struct Term {
+    Affine const* multiple;
+    bool is_negative;
+  };
+
+  [[nodiscard]] CYCLOTOME_INLINE Term look_up(i64 point, int digit) const {
+    if (digit == 0) return {};
+    Affine const* const multiple =
+        &multiples((point << (width - 1)) + (digit < 0 ? -digit : digit) - 1);
+    device::prefetch(multiple);
+    device::prefetch(reinterpret_cast<char const*>(multiple + 1) - 1);
+    return {multiple, digit < 0};
+  }
+
   CYCLOTOME_INLINE void operator()(i64 thread) const {
     SplitScalar const* const matrix = &scalars(thread / columns * points);
     // The sum is mapped by 1 / lambda while it takes the second halves: two products a window, and
@@ -59,11 +73,14 @@ struct SumColumns {
       for (int bit = 0; bit < width * half; ++bit) sum = sum.doubled();
       sum.x = sum.x * (half == 1 ? inverse_beta : beta());
       RunningSum running(sum);
-      for (i64 point = thread % columns; point < points; point += columns) {
-        int const digit = matrix[point].half[half].digit(step / 2, width);
-        if (digit == 0) continue;
-        Affine const term = multiples((point << (width - 1)) + (digit < 0 ? -digit : digit) - 1);
-        running.add(digit < 0 ? -term : term);
+      // Each term is looked up a turn early, so that it comes from memory during an addition.
+      Term waiting{};
+      for (i64 point = thread % columns; point < points + columns; point += columns) {
+        Term const term = waiting;
+        if (point < points)
+          waiting = look_up(point, matrix[point].half[half].digit(step / 2, width));
+        if (term.multiple != nullptr)
+          running.add(term.is_negative ? -*term.multiple : *term.multiple);
       }
       sum = running.total();
     }
