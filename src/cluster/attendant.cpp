@@ -72,8 +72,11 @@ bool Attendant::step() {
   if (is_last_seal_) return has_sealed;
   bool const has_outcome = send_outcome();
   if (is_busy_ && uptime() >= next_report_) send_progress();
-  if (!caught_signal().empty() && !std::exchange(has_passed_on_signal_, true))
+  if (!caught_signal().empty() && !std::exchange(has_passed_on_signal_, true)) {
+    // The unit saves at once, since the signal may come of rank 0's death.
+    unit_.must_stop = true;
     world_.send(0, letter(Kind::signal, caught_signal()));
+  }
   if (!sealing_.valid() && has_waited_enough()) {
     is_last_seal_ = true;
     start_sealing();

@@ -8,6 +8,14 @@
 #include "cluster/log.hpp"
 
 namespace cyclotome::cluster {
+namespace {
+
+/// Within the second that mpirun leaves between TERM and KILL.
+constexpr double kEarlySaveSeconds = 0.4;
+/// Not every launcher ends a job when one of its ranks dies.
+constexpr double kSilenceSeconds = 900;
+
+}  // namespace
 
 Coordinator::Coordinator(World const& world, Leadership const& leadership, Saving saving)
     : world_(world),
@@ -50,10 +58,7 @@ void Coordinator::stop(int exit_status, std::string const& cause, double patienc
   cause_ = cause;
   stop_time_ = uptime();
   send_to_all(letter(Kind::stop, patience));
-  if (exit_status != kStopped) return;
-  log_info("saving and stopping: " + cause);
-  // A kill may follow before the slowest rank has answered.
-  if (!save_.valid() && !caught_signal().empty()) start_save(false);
+  if (exit_status == kStopped) log_info("saving and stopping: " + cause);
 }
 
 void Coordinator::send_to_all(Message const& letter) const {
@@ -114,6 +119,8 @@ void Coordinator::keep_saving() {
   if (seals_awaited_ == 0) {
     seals_awaited_.reset();
     start_save(false);
+  } else if (seals_awaited_ && uptime() - round_start_ > kSilenceSeconds) {
+    fail(kFailed, fmt::format("{} rank(s) have died, or cannot reach the disk", *seals_awaited_));
   } else if (!seals_awaited_ && uptime() >= next_round_) {
     round_start_ = uptime();
     seals_awaited_ = world_.size();
@@ -161,7 +168,11 @@ Status Coordinator::status(std::string const& state) {
 
 void Coordinator::finish_stopping() {
   int const silent = world_.size() - stopped_;
-  if (silent > 0 && uptime() - stop_time_ < 2 * kSavingSeconds) return;
+  if (double const waited = uptime() - stop_time_; silent > 0 && waited < 2 * kSavingSeconds) {
+    // A kill may come before the slowest rank has answered.
+    if (waited > kEarlySaveSeconds && !save_.valid()) guarded([&] { start_save(false); });
+    return;
+  }
   if (silent > 0) fail(kFailed, fmt::format("{} rank(s) did not answer", silent));
   guarded([&] { finish_save(); });
   guarded([&] {
