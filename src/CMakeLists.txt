@@ -15,8 +15,8 @@ string(JOIN ", " libraries "HDF5 ${HDF5_VERSION}" "yaml-cpp ${YAML_VERSION}"
        "primesieve ${PRIMESIEVE_VERSION}" "OpenSSL ${OPENSSL_VERSION}" "zlib ${ZLIB_VERSION_STRING}"
        "CLI11 ${CLI11_VERSION}" "fmt ${fmt_VERSION}" "spdlog ${spdlog_VERSION}"
        "nlohmann-json ${nlohmann_json_VERSION}")
-target_compile_definitions(cyclotome PRIVATE CYCLOTOME_VERSION="${PROJECT_VERSION}"
-                                             CYCLOTOME_LIBRARIES="${libraries}")
+target_compile_definitions(cyclotome PRIVATE CYCLOTOME_LIBRARIES="${libraries}")
+target_compile_definitions(cyclotome_jobs PUBLIC CYCLOTOME_VERSION="${PROJECT_VERSION}")
 set_target_properties(cyclotome PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set_target_properties(cyclotome PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 if(Kokkos_ENABLE_CUDA)

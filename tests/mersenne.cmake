@@ -11,3 +11,4 @@ foreach(area fp64 ntt residues pm1)
 endforeach()
 
 add_python_test(mersenne_job workloads/test_mersenne.py "not long")
+add_python_test(gimps_job gimps "not long")

@@ -24,14 +24,22 @@ struct BenchArguments {
   bool json = false;
 };
 
+struct PrimenetArguments {
+  std::string results_file;
+  double lock_seconds = 300;
+  double every_seconds = 0;  ///< 0 for one pass
+};
+
 int run(DeckArguments const& arguments);
 int check(DeckArguments const& arguments);
-int export_results(std::string const& output, std::string const& format);
+int export_results(std::string const& output, std::string const& format, bool only_new);
 /// The path is an output folder, or a deck that names one.
 int status(DeckArguments const& arguments, bool json);
 int verify_output(std::string const& name);
 /// The program's, its back end's and its libraries'.
 std::string version();
+int verify_proof(std::string const& path);
+int primenet(DeckArguments const& deck, PrimenetArguments const& arguments);
 int selftest();
 int bench(BenchArguments const& arguments);
 

@@ -4,7 +4,8 @@
 
 #include "cli/request.hpp"
 #include "cluster/log.hpp"
-#include "workloads/workload.hpp"
+#include "deck/input_error.hpp"
+#include "workloads/mersenne/job.hpp"
 
 namespace cyclotome::cli {
 namespace {
@@ -33,13 +34,16 @@ void print_json(store::Results const& results, std::ostream& out) {
 
 }  // namespace
 
-int export_results(std::string const& output, std::string const& format) {
+int export_results(std::string const& output, std::string const& format, bool only_new) {
+  if (only_new && format != "gimps") throw deck::InputError("--new goes with --format gimps");
   std::filesystem::path const folder = output_folder(output);
   store::Results const results = store::load(folder);
   if (!results.complete)
     cluster::log_warning("this run is incomplete; these are its results so far");
   if (format == "json") {
     print_json(results, std::cout);
+  } else if (only_new && results.job == "mersenne") {
+    workloads::mersenne_job::print_new_lines(folder, results, std::cout);
   } else {
     workloads::named(results.job).print(folder, results, format, std::cout);
   }

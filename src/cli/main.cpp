@@ -41,17 +41,37 @@ int dispatch(int argc, char** argv) {
 
   std::string output;
   std::string format = "csv";
+  bool only_new = false;
   CLI::App* const exporter = command("export", "Print a run's results as text",
                                      "cyclotome export out/first_run --format perfect",
-                                     [&] { return export_results(output, format); });
+                                     [&] { return export_results(output, format, only_new); });
   exporter->add_option("output", output, "A run's output folder")->required();
   exporter->add_option("--format", format, "The default is csv")
-      ->transform(CLI::IsMember({"csv", "json", "perfect"}, CLI::ignore_case));
+      ->transform(CLI::IsMember({"csv", "json", "gimps", "perfect"}, CLI::ignore_case));
+  exporter->add_flag("--new", only_new, "Only the GIMPS lines not yet handed over; marks them so");
 
-  command("verify", "Check that a run's files are all there and unaltered",
-          "cyclotome verify out/first_run", [&] { return verify_output(output); })
-      ->add_option("output", output, "A run's output folder")
+  command("verify", "Check a PRP proof, or that a run's files are all there and unaltered",
+          "cyclotome verify out/run/proof/9941-3.proof",
+          [&] {
+            bool const is_proof = std::filesystem::is_regular_file(output)
+                                      ? !output.ends_with(".h5")
+                                      : output.ends_with(".proof");
+            return is_proof ? verify_proof(output) : verify_output(output);
+          })
+      ->add_option("path", output, "A proof file, or a run's output folder")
       ->required();
+
+  PrimenetArguments bridge;
+  CLI::App* const deliverer = takes_deck(
+      command("primenet", "Give results and proofs to AutoPrimeNet, and remove finished work lines",
+              "cyclotome primenet deck.yaml --every 600", [&] { return primenet(deck, bridge); }),
+      "deck", "A deck with `exponents: {worktodo: FILE}`");
+  deliverer->add_option("--results", bridge.results_file,
+                        "The results file; the default is results.txt, or results-N.txt");
+  deliverer->add_option("--lock-timeout", bridge.lock_seconds, "Seconds; the default is 300")
+      ->check(CLI::Range(0.0, 1e6));
+  deliverer->add_option("--every", bridge.every_seconds, "Repeat after so many seconds, for ever")
+      ->check(CLI::Range(0.01, 1e6));
 
   command("selftest", "Check every kernel on every rank's device", "mpirun -n 4 cyclotome selftest",
           selftest);

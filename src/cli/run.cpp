@@ -55,6 +55,7 @@ class Run {
   }
 
   void finish() const {
+    request_.job->tidy();
     std::error_code unless_empty;
     std::filesystem::remove(store::checkpoint_folder(request_.output), unless_empty);
     cluster::log_info("results are in " + results_file());

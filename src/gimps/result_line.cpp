@@ -71,14 +71,18 @@ Form cert_form(u64 squarings, mersenne::Certificate const& certificate) {
   return form;
 }
 
+std::pair<int, int> claimed_bits(Form const& form) {
+  if (!form.value("rangecomplete", false)) return {};
+  return {form.at("bitlo"), form.at("bithi")};
+}
+
 void add_proof(Form& form, int power, std::string const& md5) {
   form["proof"] = {{"version", 2}, {"power", power}, {"hashsize", 64}, {"md5", md5}};
 }
 
-void add_known_factors(Form& form, std::vector<std::string> const& factors) {
-  if (factors.empty()) return;
-  form["known-factors"] = factors;
-  if (form.contains("residue-type")) form["residue-type"] = 5;
+void add_known_factors(Form& form, std::vector<mpz_class> const& factors) {
+  for (mpz_class const& factor : factors) form["known-factors"].push_back(factor.get_str());
+  if (!factors.empty() && form.contains("residue-type")) form["residue-type"] = 5;
 }
 
 void sign(Form& form, std::string const& version, std::string const& id) {
@@ -89,14 +93,13 @@ void sign(Form& form, std::string const& version, std::string const& id) {
   if (!id.empty()) form["aid"] = id;
 }
 
-std::string result_line(Form form, u32 exponent, std::vector<std::string> const& factors,
-                        u64 time) {
+std::string result_line(Form form, u32 exponent, std::vector<mpz_class> const& factors, u64 time) {
   std::string const type = form.at("worktype");
   form["exponent"] = exponent;
   form["timestamp"] =
       fmt::format("{:%Y-%m-%d %H:%M:%S}", fmt::gmtime(static_cast<std::time_t>(time)));
   if (type == "TF" || type == "P-1") form["status"] = factors.empty() ? "NF" : "F";
-  if (!factors.empty()) form["factors"] = factors;
+  for (mpz_class const& factor : factors) form["factors"].push_back(factor.get_str());
   if (type != "Cert") form["checksum"] = {{"version", 1}, {"checksum", checksum_of(form)}};
   return form.dump();
 }

@@ -56,7 +56,10 @@ struct ColumnPass {
       digits.locate(lanes);
       plan.mail.template receive<Radix>(lanes, ticket, plan.middle_radix, carries);
       digits.add_carries(lanes, carries);
-      if (tile == plan.addend_tile) digits.add_to_word(lanes, plan.addend_word, plan.addend);
+      if (tile == plan.addend_tile) {
+        lanes.forget(plan.zero);
+        digits.add_to_word(lanes, plan.addend_word, plan.addend);
+      }
     }
     if (plan.mode == ColumnMode::finish) {
       digits.store(lanes, plan.residue);

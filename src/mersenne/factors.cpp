@@ -54,6 +54,10 @@ mpz_class to_mpz(u128 value) {
   return (mpz_class(static_cast<u64>(value >> 64)) << 64) + static_cast<u64>(value);
 }
 
+u128 to_u128(mpz_class const& value) {
+  return u128{mpz_class(value >> 64).get_ui()} << 64 | value.get_ui();
+}
+
 mpz_class product_of(std::vector<mpz_class> const& factors) {
   mpz_class product = 1;
   for (mpz_class const& factor : factors) product *= factor;

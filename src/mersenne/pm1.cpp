@@ -111,7 +111,8 @@ Pm1Residue pm1_stages(Pm1Request const& request, Context const& context) {
   if (!is_proper_divisor(request.known_divisor, request.exponent))
     throw std::invalid_argument("a known divisor must divide 2^p - 1");
   // The base is 0 modulo 3.
-  if (request.exponent == 2) return {{}, as_residue(1), 1};
+  if (request.exponent == 2)
+    return {{}, as_residue(1), request.bounds.b2 > request.bounds.b1 ? 2 : 1};
   Session session(request.exponent, request.transform, context);
   return session.run([&] { return run_stages(session, request); });
 }

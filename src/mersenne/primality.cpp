@@ -98,4 +98,11 @@ TestResult test_primality(TestRequest const& request, Context const& context,
           static_cast<u32>(session.integer("shift"))};
 }
 
+TestResult judge_prp(u32 exponent, mpz_class const& last, mpz_class const& known_divisor,
+                     Transform transform) {
+  Context context;
+  context.resume.residues["fermat"] = as_residue(divided_by_nine(last, exponent));
+  return test_primality({exponent, Method::prp, transform, {}, known_divisor}, context);
+}
+
 }  // namespace cyclotome::mersenne

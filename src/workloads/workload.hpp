@@ -36,6 +36,8 @@ class Job : public cluster::Campaign {
 
   /// Removes what a kill left behind. It runs under the folder's lock, before any rank works.
   virtual void clear_leftovers() const {}
+  /// Removes what had to outlive the last save of a finished run.
+  virtual void tidy() const {}
   /// What every rank's worker needs, beyond its tasks.
   [[nodiscard]] virtual cluster::Message worker_settings() const { return {}; }
   /// Adds what is not a table. It runs beside the campaign, so may read only what never changes.

@@ -37,7 +37,7 @@ def test_finished_results_are_never_changed(cyclotome):
     before = results.stat().st_mtime_ns, results.read_bytes()
     assert "nothing to do" in cyclotome("run", "deck.yaml", ranks=2).stdout
     other = cyclotome("run", "deck.yaml", "--set", "test.method=lucas_lehmer", status=2)
-    assert "different work" in other.stderr
+    assert "was prp and is now lucas_lehmer" in other.stderr
     assert (results.stat().st_mtime_ns, results.read_bytes()) == before
 
 
@@ -86,7 +86,7 @@ def test_a_log_gets_plain_lines(cyclotome):
     command = cyclotome.command("run", deck, ranks=2)
     how = {"cwd": cyclotome.folder, "stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE}
     with subprocess.Popen(command, **how) as launcher:
-        line = next(line for line in launcher.stdout if b"%" in line)
+        line = next(line for line in launcher.stdout if b"%, " in line)
         launcher.terminate()
     assert b" left, " in line
     assert b"candidates/s" in line

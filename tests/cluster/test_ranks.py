@@ -24,7 +24,7 @@ def test_results_are_the_same_for_any_rank_count(cyclotome):
 
 
 def test_more_ranks_than_work(cyclotome):
-    done = cyclotome("run", cyclotome.deck("exponents: [127]\ntest:"), ranks=4)
+    done = cyclotome("run", cyclotome.deck("exponents: [127]\ntest: {proof_power: 0}"), ranks=4)
     tables = cyclotome.tables()
     assert [row["status"] for row in tables["exponents"]] == ["probable_prime"]
     assert sum(row["units"] for row in tables["ranks"]) == 1
@@ -52,7 +52,8 @@ def test_a_failing_device_is_named_and_the_others_save(cyclotome, victim):
 
 
 def test_a_killed_rank_ends_the_run_and_the_next_resumes_it(cyclotome):
-    body = "exponents: {from: 9000, to: 11000}\ntrial_factor: {to_bits: 36}\ntest:\n"
+    body = "exponents: {from: 9000, to: 11000}\ntrial_factor: {to_bits: 36}\n"
+    body += "test: {proof_power: 0}\n"
     deck = cyclotome.deck(body + "checkpoint_seconds: 0.05")
     results = cyclotome.folder / "out/results.h5"
     command = cyclotome.command("run", deck, ranks=2)

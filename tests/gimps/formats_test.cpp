@@ -123,7 +123,7 @@ TEST_CASE("A mangled work line is read or refused, and nothing else", "[gimps]")
 }
 
 TEST_CASE("Published checksums", "[gimps]") {
-  auto const checksum = [](Form form, u32 exponent, std::vector<std::string> const& factors,
+  auto const checksum = [](Form form, u32 exponent, std::vector<mpz_class> const& factors,
                            u64 time) {
     form["program"] = {{"name", "mersenne_tf"}, {"version", "1.4"}};
     form["os"] = {{"os", "Windows"}, {"architecture", "x86_64"}};
@@ -131,8 +131,7 @@ TEST_CASE("Published checksums", "[gimps]") {
   };
   constexpr u64 kTime = 1791067751;  // 2026-10-03 22:49:11
   CHECK(checksum(factoring_form(62, 63, true), 9147253, {}, kTime + 6) == "D3C07086");
-  CHECK(checksum(factoring_form(50, 60, true), 48205429, {"2176310738837111"}, kTime) ==
-        "024C35F3");
+  CHECK(checksum(factoring_form(50, 60, true), 48205429, {2176310738837111}, kTime) == "024C35F3");
 }
 
 }  // namespace cyclotome::gimps

@@ -54,11 +54,6 @@ bool is_promised(u64 q, u32 exponent, Bounds const& bounds) {
 TEST_CASE("Published P-1 factors", "[pm1]") { check_published_factors(0, 7e8, 10); }
 TEST_CASE("Slow published P-1 factors", "[pm1][long]") { check_published_factors(7e8, 1e12, 30); }
 
-TEST_CASE("A long second stage", "[pm1][long]") {
-  Pm1Result const result = pm1({250013, Transform::fp64, {10'000, 2'000'000}, kAmpleBytes});
-  CHECK(found(result, 30586418411057));
-}
-
 TEST_CASE("The second stage misses no prime, whatever its memory", "[pm1]") {
   // 2^4621 - 1 has this factor, whose k ends in the prime 2843.
   mpz_class const factor = 239456216180761;

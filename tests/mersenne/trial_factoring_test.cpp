@@ -7,10 +7,6 @@
 namespace cyclotome::mersenne {
 namespace {
 
-u128 to_u128(mpz_class const& value) {
-  return u128{mpz_class(value >> 64).get_ui()} << 64 | value.get_ui();
-}
-
 std::vector<u128> by_brute_force(FactorWindow const& window) {
   std::vector<u128> divisors;
   for (u128 k = window.first_k; k <= window.last_k; ++k) {

@@ -50,4 +50,8 @@ using ResidueKeeper = std::function<void(u64, Residue const&)>;
 TestResult test_primality(TestRequest const& request, Context const& context = {},
                           ResidueKeeper const& keep = {});
 
+/// The result of a whole PRP test whose last residue, 3^(2^p), is known, as from a proof.
+TestResult judge_prp(u32 exponent, mpz_class const& last, mpz_class const& known_divisor,
+                     Transform transform);
+
 }  // namespace cyclotome::mersenne

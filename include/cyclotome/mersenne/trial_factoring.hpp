@@ -32,6 +32,7 @@ struct FactorWindow {
 
 int bit_length(u128 value);
 mpz_class to_mpz(u128 value);
+u128 to_u128(mpz_class const& value);
 
 class TrialFactorer {
  public:

@@ -1,309 +1,325 @@
-// Takes each exponent through trial factoring, and the survivors through their tests.
-//
-// Factoring goes in *stages*: several cheap bit levels at once, or one dear level cut over many
-// units. A stage starts only when the one before has ended, and finds above the first level that
-// has one are dropped, so the results depend on neither timing nor the size of units.
+// Hands out each exponent's next step, and records what comes of it.
 #include <fmt/format.h>
 
 #include <queue>
+#include <random>
 
 #include "cluster/log.hpp"
+#include "deck/input_error.hpp"
 #include "store/digest.hpp"
-#include "workloads/mersenne/costs.hpp"
-#include "workloads/mersenne/findings.hpp"
+#include "workloads/mersenne/factoring_queue.hpp"
 #include "workloads/mersenne/job.hpp"
-#include "workloads/mersenne/settings.hpp"
+#include "workloads/mersenne/plan.hpp"
+#include "workloads/mersenne/recorder.hpp"
+#include "workloads/mersenne/residue_files.hpp"
 
 namespace cyclotome::workloads::mersenne_job {
 namespace {
 
+using cluster::Message;
 using cluster::Unit;
-using mersenne::FactorWindow;
 
 // Units are long beside the millisecond that a rank may wait for one, and short enough to share
-// out.
+// out. Factoring units are never saved, so the longest is also the most that a stop loses.
 constexpr double kMinUnitSeconds = 0.02;
 constexpr double kMaxUnitSeconds = 2;
 constexpr int kUnitsPerRank = 16;
-constexpr std::size_t kMaxUnitWindows = 4096;
-/// A third of all exponents have a factor within the first stage's few k, and need no more.
-constexpr u128 kFirstStageSize = 1 << 15;
-/// In longer runs only primes are logged.
-constexpr std::size_t kMaxExponentsToLog = 100;
+
+/// Proofs go first, to free their disk, and certifications, which are wanted soon. Then the
+/// longest.
+struct GoesLater {
+  bool operator()(Step const& a, Step const& b) const {
+    return std::tuple(a.kind < Step::Kind::factoring, a.cost, a.exponent) <
+           std::tuple(b.kind < Step::Kind::factoring, b.cost, b.exponent);
+  }
+};
+
+std::string label_of(Step::Kind kind, Task const& task) {
+  constexpr char const* kWords[] = {"P-1's gcd", "proof", "Cert", "", "P-1", "PRP"};
+  bool const is_lucas = kind == Step::Kind::test && task.method != mersenne::Method::prp;
+  return fmt::format("{} of M{}", is_lucas ? "Lucas-Lehmer" : kWords[static_cast<int>(kind)],
+                     task.exponent);
+}
+
+/// Names all that decides the computation, and nothing that a later start may choose anew.
+std::string checkpoint_of(Step::Kind kind, Task const& task) {
+  std::string const identity =
+      fmt::format("{} {} {} {} {} {} {}", task.known_factors, task.bounds.b1, task.bounds.b2,
+                  task.b2_start, name_of(task.method), task.iterations, task.start_sha256);
+  return fmt::format("{}-{}-{:.12}", name_of(kind), task.exponent,
+                     store::Sha256().add_text(identity).hex());
+}
 
 class Campaign final : public Job {
  public:
-  Campaign(Settings settings, Setting const& setting)
-      : settings_(std::move(settings)), costs_(device::describe()) {
-    findings_.covers_whole_levels = !settings_.factoring || !settings_.factoring->k_range;
-    for (u32 const exponent : settings_.exponents) {
-      int from_bits = settings_.factoring ? settings_.factoring->from_bits : 0;
-      if (!findings_.covers_whole_levels)
-        from_bits = level_of(exponent, settings_.factoring->k_range->first) - 1;
-      findings_.exponents.push_back({exponent, from_bits, from_bits});
+  Campaign(deck::Value const& root, Setting const& setting)
+      : agenda_(std::make_unique<Agenda>(Settings::read(root), setting)),
+        setting_{setting.output, nullptr, setting.disk_limit},
+        disk_(disk_for(1)),
+        recorder_(*agenda_) {
+    agenda_->refuse_changes(setting);
+    name_bad_lines();
+    if (deck::Value const* const seconds = root.find("checkpoint_seconds"))
+      longest_unit_ = std::clamp(seconds->positive_real() / 4, kMinUnitSeconds, kMaxUnitSeconds);
+    for (Coverage::Levels const& levels : agenda_->findings.coverage.exponents()) {
+      agenda_->settle(levels.exponent);
+      for (Step const& step : agenda_->steps_left(levels.exponent)) {
+        has_steps_ = true;
+        if (step.kind != Step::Kind::test) continue;
+        int const power = agenda_->task_of(step).proof_power;
+        proof_bytes_ += ProofDisk::file_bytes(step.exponent, power);
+        peak_bytes_ = std::max(peak_bytes_, ProofDisk::peak_bytes(step.exponent, power));
+      }
     }
-    if (setting.earlier == nullptr) return;
-    if (setting.earlier->input_digest != input_digest())
-      setting.refuse_change("it is different work");
-    findings_.restore(setting.earlier->tables);
-    has_work_ = !setting.earlier->complete;
   }
 
-  [[nodiscard]] bool has_work() const override { return has_work_; }
-
-  [[nodiscard]] std::string input_digest() const override {
-    store::Sha256 digest;
-    for (std::string const& step : settings_.describe_steps()) digest.add_text(step);
-    return digest.add(std::as_bytes(std::span(settings_.exponents))).hex();
-  }
+  [[nodiscard]] bool has_work() const override { return has_steps_ || agenda_->has_news(); }
+  [[nodiscard]] std::string input_digest() const override { return digest_of(agenda_->settings); }
+  [[nodiscard]] store::Tables tables() const override { return agenda_->tables(); }
 
   [[nodiscard]] std::vector<std::string> plan() const override {
-    u32 const largest = settings_.exponents.back();
-    std::vector<std::string> lines = settings_.describe_steps();
-    lines.insert(lines.begin(),
-                 fmt::format("exponents: {}, from {} to {}", settings_.exponents.size(),
-                             settings_.exponents.front(), largest));
-    if (settings_.factoring)
-      lines.push_back(fmt::format("M{} is factored to {} bits", largest, target_bits(largest)));
-    if (settings_.test) {
-      std::optional<mersenne::Shape> const shape = largest_shape();
-      lines.push_back(
-          fmt::format("M{} is squared {}", largest,
-                      shape ? fmt::format("by {} in {} words", name_of(transform()), shape->words())
-                            : "directly, by GMP"));
-    }
-    return lines;
+    if (!factoring_) agenda_->adopt(device::describe());
+    return describe_plan(*agenda_, disk_);
   }
-
-  [[nodiscard]] double device_bytes() const override {
-    // The matrix, a spectrum, the carries, three residues and the twiddles.
-    double const bytes_per_word = transform() == mersenne::Transform::ntt ? 54 : 32;
-    std::optional<mersenne::Shape> const shape = largest_shape();
-    return (settings_.factoring ? 60e6 : 1e6) +
-           (settings_.test && shape ? bytes_per_word * shape->words() : 0);
-  }
-
-  /// Twice the file, which is rewritten beside itself.
+  [[nodiscard]] double device_bytes() const override { return device_bytes_of(*agenda_); }
+  /// Proofs shrink to fit, so only the rest can be too much.
   [[nodiscard]] double disk_bytes() const override {
-    return 2 * (2e4 +
-                (settings_.test ? 150.0 : 85.0) * static_cast<double>(settings_.exponents.size()));
+    double const plain = plain_disk_bytes(agenda_->settings, 1);
+    double const all = plain + disk_.held() + std::min(proof_bytes_ + peak_bytes_, disk_.room());
+    return std::max(plain, std::min(all, setting_.disk_limit.value_or(all)));
   }
 
-  [[nodiscard]] store::Tables tables() const override { return findings_.tables(); }
+  [[nodiscard]] Message worker_settings() const override {
+    return {{"output", setting_.output.string()},
+            {"pm1_bytes", agenda_->settings.pm1_bytes.value_or(-1)}};
+  }
+
+  void clear_leftovers() const override {
+    Findings const& findings = agenda_->findings;
+    for (ResidueFiles const& files : ResidueFiles::all_in(setting_.output)) {
+      u32 const exponent = files.exponent();
+      if (!findings.pending.contains(exponent) &&
+          (files.power() == 0 || findings.tests.contains(exponent)))
+        files.remove();
+    }
+  }
+
+  void tidy() const override {
+    clear_leftovers();
+    std::error_code unless_empty;
+    std::filesystem::remove(residue_folder(setting_.output), unless_empty);
+  }
 
   double start(int ranks) override {
-    costs_ = Costs(device::describe());
+    ranks_ = ranks;
+    agenda_->adopt(device::describe());
+    disk_ = disk_for(ranks);
+    std::vector<Step> firsts;
     double factoring_cost = 0;
-    for (Findings::Exponent const& exponent : findings_.exponents) {
-      factoring_cost += costs_.of(left_to_factor(exponent));
-      cost_left_ += cost_of_rest(exponent);
-      queue_next_step(exponent);
+    for (Coverage::Levels const& levels : agenda_->findings.coverage.exponents()) {
+      agenda_->settle(levels.exponent);
+      std::vector<Step> const steps = agenda_->steps_left(levels.exponent);
+      count_steps(steps, 1);
+      for (Step const& step : steps)
+        factoring_cost += step.kind == Step::Kind::factoring ? step.cost : 0;
+      if (!steps.empty()) firsts.push_back(steps.front());
     }
-    std::ranges::reverse(to_factor_);
-    unit_seconds_ =
-        std::clamp(factoring_cost / (kUnitsPerRank * ranks), kMinUnitSeconds, kMaxUnitSeconds);
-    return 0;
+    factoring_.emplace(*agenda_, std::clamp(factoring_cost / (kUnitsPerRank * ranks),
+                                            kMinUnitSeconds, longest_unit_));
+    for (Step const& step : firsts) enqueue(step);
+    unfinished_ = firsts.size();
+    return cost_of_findings();
   }
 
   std::optional<Unit> next_unit() override {
-    if (!to_factor_.empty()) return factoring_unit();
-    if (!to_test_.empty()) return testing_unit();
-    return std::nullopt;
+    bool const can_factor = factoring_ && !factoring_->empty();
+    // Factoring can be cut up to fill any gap, so longer steps go before it.
+    if (!waiting_.empty() && (!can_factor || waiting_.top().cost > factoring_->unit_seconds()))
+      return squaring_unit();
+    if (!gcds_.empty()) return gcd_unit();
+    return can_factor ? std::optional(factoring_->next_unit()) : std::nullopt;
   }
 
-  void record(Unit const& unit, cluster::Message const& result) override {
-    cost_left_ -= unit.cost;
-    for (std::size_t i = 0; i < result.size(); ++i) {
-      if (unit.task.contains("factor")) {
-        record_window(unit.task.at("factor").at(i), result[i]);
-      } else {
-        record_test(unit.task.at("test").at(i), result[i]);
-      }
+  void record(Unit const& unit, Message const& result) override {
+    for (auto const& [kind, answers] : result.items()) {
+      for (std::size_t i = 0; i < answers.size(); ++i)
+        record_answer(kind, unit.task.at(kind).at(i), answers[i]);
     }
   }
 
   [[nodiscard]] cluster::Outlook outlook() const override {
-    bool const is_done = finished_ == findings_.exponents.size();
-    return {is_done ? 0 : cost_left_,
-            fmt::format("{} of {} exponents done, {} factored", finished_,
-                        findings_.exponents.size(), findings_.factors.size())};
+    std::size_t const count = agenda_->findings.coverage.exponents().size();
+    return {unfinished_ == 0 ? 0 : cost_left_,
+            fmt::format("{} of {} exponents done, {} factor(s) known", count - unfinished_, count,
+                        agenda_->findings.factors.size())};
   }
 
  private:
-  struct Stage {
-    int to_bits;
-    FactorWindow unissued;
-    int running = 0;
-    std::vector<Find> finds;
-  };
-
-  static int level_of(u32 exponent, u128 k) {
-    return mersenne::bit_length(FactorWindow{exponent, k, k}.candidate(k));
+  [[nodiscard]] ProofDisk disk_for(std::size_t ranks) const {
+    return {setting_, agenda_->findings, plain_disk_bytes(agenda_->settings, ranks)};
   }
 
-  [[nodiscard]] mersenne::Transform transform() const {
-    return settings_.test && settings_.test->transform ? *settings_.test->transform
-                                                       : costs_.faster_transform();
-  }
-  [[nodiscard]] std::optional<mersenne::Shape> largest_shape() const {
-    return shape_for(settings_.exponents.back(), transform());
-  }
-  [[nodiscard]] mersenne::TestRequest test_of(u32 exponent) const {
-    return {exponent, settings_.test->method, transform(), settings_.test->max_iterations};
-  }
-
-  [[nodiscard]] int target_bits(u32 exponent) const {
-    if (!settings_.factoring) return 0;
-    if (settings_.factoring->k_range)
-      return level_of(exponent, settings_.factoring->k_range->second);
-    return settings_.factoring->to_bits ? *settings_.factoring->to_bits
-                                        : costs_.depth_that_pays(exponent, transform());
-  }
-
-  [[nodiscard]] FactorWindow window_of(Findings::Exponent const& exponent, int to_bits) const {
-    if (findings_.covers_whole_levels)
-      return FactorWindow::of_bits(exponent.value, exponent.to_bits, to_bits);
-    auto const [first, last] = *settings_.factoring->k_range;
-    return FactorWindow{exponent.value, first, last}.within(exponent.to_bits, to_bits);
+  void name_bad_lines() const {
+    Settings const& settings = agenda_->settings;
+    for (std::string const& problem : settings.bad_lines)
+      cluster::log_warning(problem + "; the line is skipped");
+    bool has_good_line = false;
+    for (auto const& [exponent, orders] : settings.line_orders) {
+      for (Order const& order : orders) {
+        bool const lacks_file = agenda_->lacks_its_file(order, exponent);
+        has_good_line |= !lacks_file;
+        if (!lacks_file) continue;
+        cluster::log_warning(fmt::format("{}:{}: there is no {}; the line is skipped",
+                                         settings.work_file.string(), order.line,
+                                         order.cert->file.string()));
+      }
+    }
+    bool const has_lines = !settings.bad_lines.empty() || !settings.line_orders.empty();
+    if (has_lines && !has_good_line && agenda_->findings.pending.empty())
+      throw deck::InputError(settings.work_file.string() + ": no line can be run; mend them");
   }
 
-  [[nodiscard]] bool needs_factoring(Findings::Exponent const& exponent) const {
-    return exponent.to_bits < target_bits(exponent.value) &&
-           !findings_.tests.contains(exponent.value) &&
-           (!findings_.factors.contains(exponent.value) || settings_.factoring->all_factors);
-  }
-  [[nodiscard]] bool needs_test(u32 exponent) const {
-    return settings_.test && !findings_.factors.contains(exponent) &&
-           !findings_.tests.contains(exponent);
-  }
-  [[nodiscard]] FactorWindow left_to_factor(Findings::Exponent const& exponent) const {
-    return window_of(exponent, needs_factoring(exponent) ? target_bits(exponent.value) : 0);
-  }
-  [[nodiscard]] double cost_of_rest(Findings::Exponent const& exponent) const {
-    return costs_.of(left_to_factor(exponent)) +
-           (needs_test(exponent.value) ? costs_.of(test_of(exponent.value)) : 0);
+  [[nodiscard]] double cost_of_findings() const {
+    Findings const& findings = agenda_->findings;
+    Costs const& costs = agenda_->costs();
+    double cost = 0;
+    for (mersenne::FactorWindow const& window : findings.coverage.partial_levels())
+      cost += costs.of(window);
+    for (Coverage::Levels const& levels : findings.coverage.exponents())
+      cost += costs.of(
+          mersenne::FactorWindow::of_bits(levels.exponent, levels.from_bits, levels.to_bits));
+    for (auto const& [exponent, row] : findings.pm1)
+      cost += costs.of_squarings(exponent, costs.pm1_squarings(exponent, {row.b1, row.b2}));
+    for (auto const& [exponent, row] : findings.tests)
+      cost += costs.of_squarings(exponent, static_cast<double>(row.iterations));
+    return cost;
   }
 
-  void queue_next_step(Findings::Exponent const& exponent) {
-    if (needs_factoring(exponent)) {
-      to_factor_.push_back(exponent.value);
-    } else if (needs_test(exponent.value)) {
-      to_test_.push(exponent.value);
+  void enqueue(Step const& step) {
+    if (step.kind == Step::Kind::factoring) {
+      factoring_->push(step);
+    } else if (step.kind == Step::Kind::gcd) {
+      gcds_.push(step);
     } else {
-      ++finished_;
+      waiting_.push(step);
     }
   }
 
-  [[nodiscard]] Stage next_stage(Findings::Exponent const& exponent) const {
-    bool const is_first = exponent.to_bits == exponent.from_bits;
-    int const target = target_bits(exponent.value);
-    int to_bits = exponent.to_bits + 1;
-    for (; to_bits < target; ++to_bits) {
-      FactorWindow const wider = window_of(exponent, to_bits + 1);
-      if (is_first ? wider.size() > kFirstStageSize : costs_.of(wider) > unit_seconds_) break;
-    }
-    return {to_bits, window_of(exponent, to_bits), 0, {}};
-  }
-
-  Unit factoring_unit() {
-    Unit unit{{{"factor", cluster::Message::array()}}, 0, "candidates", 0};
-    cluster::Message& windows = unit.task.at("factor");
-    while (!to_factor_.empty() && unit.cost < unit_seconds_ / 2 &&
-           windows.size() < kMaxUnitWindows) {
-      u32 const exponent = to_factor_.back();
-      if (!stages_.contains(exponent))
-        stages_.emplace(exponent, next_stage(findings_.at(exponent)));
-      Stage& stage = stages_.at(exponent);
-      FactorWindow window = stage.unissued;
-      if (double const parts = std::ceil(costs_.of(window) / unit_seconds_); parts > 1) {
-        window.last_k = window.first_k + window.size() / static_cast<u128>(parts);
+  Task take(Step const& step) {
+    Task task = agenda_->task_of(step);
+    if (step.kind != Step::Kind::test) return task;
+    task.shift = agenda_->settings.shift.value_or(std::random_device()());
+    if (task.proof_power > 0) {
+      // Each rank that has no share yet may soon want one.
+      std::size_t const free_ranks = ranks_ - std::min(ranks_ - 1, disk_.reservations());
+      std::size_t const sharers =
+          std::clamp<std::size_t>(tests_left_ - tests_running_, 1, free_ranks);
+      int const wanted = std::exchange(task.proof_power,
+                                       disk_.power_for(task.exponent, task.proof_power, sharers));
+      disk_.reserve(task.exponent, task.proof_power);
+      if (task.proof_power < wanted) {
+        cluster::log_warning(fmt::format("M{}: the disk has room for a proof of power {}, not {}",
+                                         task.exponent, task.proof_power, wanted));
       }
-      stage.unissued.first_k += window.size();
-      if (stage.unissued.empty()) to_factor_.pop_back();
-      ++stage.running;
-      windows.push_back(window);
-      unit.cost += costs_.of(window);
-      unit.amount += static_cast<double>(window.size());
     }
+    ++tests_running_;
+    return task;
+  }
+
+  /// One long step, which can be saved, or several short ones of a kind.
+  Unit squaring_unit() {
+    Step::Kind const kind = waiting_.top().kind;
+    // A gcd needs only the host, so it rides along with the next P-1, and goes before anything
+    // else.
+    if (!gcds_.empty() && kind != Step::Kind::pm1) return gcd_unit();
+    Unit unit{{}, 0, "iterations", 0};
+    while (!waiting_.empty() && waiting_.top().kind == kind && unit.cost < kMinUnitSeconds) {
+      Step const step = waiting_.top();
+      waiting_.pop();
+      Task const task = take(step);
+      if (unit.task.is_null()) unit.label = label_of(kind, task);
+      if (step.cost >= kMinUnitSeconds) unit.checkpoint = checkpoint_of(kind, task);
+      unit.task[name_of(kind)].push_back(task);
+      unit.cost += step.cost;
+      unit.amount += step.squarings;
+    }
+    if (!unit.checkpoint.empty()) unit.task["saves"] = true;
+    if (!gcds_.empty()) unit.task.update(gcd_unit().task);
     return unit;
   }
 
-  Unit testing_unit() {
-    Unit unit{{{"test", cluster::Message::array()}}, 0, "iterations", 0};
-    for (; !to_test_.empty() && unit.cost < kMinUnitSeconds; to_test_.pop()) {
-      mersenne::TestRequest const test = test_of(to_test_.top());
-      unit.task.at("test").push_back(test);
-      unit.cost += costs_.of(test);
-      unit.amount += static_cast<double>(test.iterations());
-    }
-    return unit;
+  Unit gcd_unit() {
+    Step const step = gcds_.front();
+    gcds_.pop();
+    Task const task = take(step);
+    return {{{name_of(step.kind), Message::array({task})}},
+            step.cost,
+            "gcds",
+            1,
+            label_of(step.kind, task)};
   }
 
-  void record_window(FactorWindow const& window, std::vector<Find> const& finds) {
-    Stage& stage = stages_.at(window.exponent);
-    stage.finds.insert(stage.finds.end(), finds.begin(), finds.end());
-    if (--stage.running > 0 || !stage.unissued.empty()) return;
-
-    Findings::Exponent& exponent = findings_.at(window.exponent);
-    exponent.to_bits = stage.to_bits;
-    cost_left_ -= cost_of_rest(exponent);
-    if (!stage.finds.empty() && !settings_.factoring->all_factors) {
-      exponent.to_bits = std::ranges::min(stage.finds, {}, &Find::bits).bits;
+  void record_answer(std::string const& kind, Message const& request, Message const& answer) {
+    bool const is_window = kind == name_of(Step::Kind::factoring);
+    u32 const exponent = is_window ? request.at(0) : request.at("exponent");
+    count_steps(agenda_->steps_left(exponent), -1);
+    if (is_window) {
+      recorder_.log_factors(exponent, factoring_->record(request, answer));
+    } else if (!answer.is_null()) {
+      recorder_.record(kind, request, answer);
     }
-    for (Find const& find : stage.finds) {
-      if (find.bits <= exponent.to_bits) record_factors(exponent.value, find.primes);
-    }
-    cost_left_ += cost_of_rest(exponent);
-    stages_.erase(window.exponent);
-    queue_next_step(exponent);
-  }
-
-  void record_factors(u32 exponent, std::vector<std::string> const& primes) {
-    for (std::string const& prime : primes) {
-      if (findings_.factors[exponent].emplace(prime).second && logs_everything()) {
-        cluster::log_info(fmt::format("M{} has the factor {}", exponent, prime));
-      }
+    if (kind == name_of(Step::Kind::test)) --tests_running_;
+    if (kind == name_of(Step::Kind::proof)) disk_.release(exponent, answer.at("power"));
+    agenda_->settle(exponent);
+    std::vector<Step> const steps = agenda_->steps_left(exponent);
+    count_steps(steps, 1);
+    if (factoring_->is_in_a_stage(exponent)) return;
+    if (steps.empty()) {
+      --unfinished_;
+    } else {
+      enqueue(steps.front());
     }
   }
 
-  void record_test(mersenne::TestRequest const& test, TestRow const& row) {
-    findings_.tests[test.exponent] = row;
-    ++finished_;
-    if (row.status.ends_with("prime")) {
-      cluster::log_info(fmt::format("M{} is {}", test.exponent,
-                                    row.status == "prime" ? "prime" : "a probable prime"));
-    } else if (logs_everything()) {
-      cluster::log_info(fmt::format("M{} is {}: res64 {:016X} after {} iterations", test.exponent,
-                                    row.status, row.res64, row.iterations));
+  void count_steps(std::vector<Step> const& steps, int sign) {
+    for (Step const& step : steps) {
+      cost_left_ += sign * step.cost;
+      if (step.kind == Step::Kind::test) tests_left_ += sign;
     }
   }
 
-  [[nodiscard]] bool logs_everything() const {
-    return settings_.exponents.size() <= kMaxExponentsToLog;
-  }
+  /// Behind a pointer, since even describing the plan chooses depths.
+  std::unique_ptr<Agenda> agenda_;
+  Setting setting_;
+  ProofDisk disk_;
+  Recorder recorder_;
+  double longest_unit_ = kMaxUnitSeconds;
+  bool has_steps_ = false;
+  double proof_bytes_ = 0;
+  double peak_bytes_ = 0;
 
-  Settings settings_;
-  Costs costs_;
-  Findings findings_;
-  std::vector<u32> to_factor_;  ///< taken from the back, so that exponents begun are finished first
-  std::priority_queue<u32> to_test_;  ///< the longest first
-  std::map<u32, Stage> stages_;
-  double unit_seconds_ = 0;
+  std::size_t ranks_ = 1;
+  std::optional<FactoringQueue> factoring_;  ///< from `start` on
+  std::priority_queue<Step, std::vector<Step>, GoesLater> waiting_;
+  std::queue<Step> gcds_;
   double cost_left_ = 0;
-  std::size_t finished_ = 0;
-  bool has_work_ = true;
+  std::size_t unfinished_ = 0;
+  i64 tests_left_ = 0;
+  i64 tests_running_ = 0;
 };
+
+std::unique_ptr<Job> read_job(deck::Value const& root, Setting const& setting) {
+  return std::make_unique<Campaign>(root, setting);
+}
 
 }  // namespace
 
-std::unique_ptr<Job> read_job(deck::Value const& root, Setting const& setting) {
-  return std::make_unique<Campaign>(Settings::read(root), setting);
-}
-
 Workload workload() {
-  return {
-      "mersenne", {"exponents", "trial_factor", "test"}, read_job, make_worker, print, self_tests,
-      benchmarks};
+  return {"mersenne", {"exponents", "trial_factor", "pm1", "test", "known_factors"},
+          read_job,   make_worker,
+          print,      self_tests,
+          benchmarks, find_damage,
+          tally};
 }
 
 }  // namespace cyclotome::workloads::mersenne_job

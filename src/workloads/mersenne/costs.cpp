@@ -20,18 +20,28 @@ constexpr FactoringBand kBands[] = {
     {50, 0.6e-9, 2.2e-9}, {55, 2e-9, 2e-9}, {64, 1e-9, 2e-9}, {77, 1e-9, 7e-9}, {96, 7e-9, 7e-9}};
 constexpr double kFp64SecondsPerBit = 0.48e-9;
 constexpr double kNttSecondsPerBit = 0.85e-9;
+constexpr double kGcdSeconds = 16;  // at p = 100 million
 constexpr double kGpuSpeedUp = 450;
 constexpr double kSlowFp64Penalty = 8;
 
 }  // namespace
 
-Costs::Costs(device::Description const& device)
-    : is_gpu_(device.is_gpu), fast_fp64_(device.fast_fp64) {}
-
 // A CPU without fused multiply-adds still does far better in FP64 than in two integer fields.
-Transform Costs::faster_transform() const {
-  return is_gpu_ && !fast_fp64_ ? Transform::ntt : Transform::fp64;
+Transform faster_transform(device::Description const& device) {
+  return device.is_gpu && !device.fast_fp64 ? Transform::ntt : Transform::fp64;
 }
+
+u32 band_of(u32 exponent) {
+  int const rest = std::max(mersenne::bit_length(exponent) - 5, 0);
+  return exponent >> rest << rest;
+}
+
+Costs::Costs(device::Description const& device, std::optional<Transform> transform,
+             std::optional<double> pm1_bytes)
+    : is_gpu_(device.is_gpu),
+      fast_fp64_(device.fast_fp64),
+      transform_(transform.value_or(faster_transform(device))),
+      pm1_bytes_(pm1_bytes.value_or(device.table_bytes)) {}
 
 double Costs::of(mersenne::FactorWindow const& window) const {
   double seconds = 0;
@@ -44,28 +54,25 @@ double Costs::of(mersenne::FactorWindow const& window) const {
   return is_gpu_ ? seconds / kGpuSpeedUp : seconds;
 }
 
-double Costs::of(mersenne::TestRequest const& test) const {
+double Costs::of_squarings(u32 exponent, double count) const {
   static mersenne::Shape const kShortest = shapes(Transform::fp64).front();
-  double seconds = 3e-8 + 3e-12 * std::pow(test.exponent, 1.5);
-  if (test.exponent >= kShortest.min_exponent()) {
-    seconds = std::max(test.exponent, kShortest.max_exponent()) *
-              (test.transform == Transform::ntt ? kNttSecondsPerBit : kFp64SecondsPerBit);
-    if (is_gpu_ && !fast_fp64_ && test.transform == Transform::fp64) seconds *= kSlowFp64Penalty;
-    if (is_gpu_) seconds = 15e-6 + seconds / kGpuSpeedUp;
-  }
-  return seconds * static_cast<double>(test.iterations() + 1);
+  static u32 const kShortestReach = kShortest.max_exponent();
+  if (exponent < kShortest.min_exponent())
+    return (count + 1) * (3e-8 + 3e-12 * std::pow(exponent, 1.5));
+  double seconds = std::max(exponent, kShortestReach) *
+                   (transform_ == Transform::ntt ? kNttSecondsPerBit : kFp64SecondsPerBit);
+  if (is_gpu_ && !fast_fp64_ && transform_ == Transform::fp64) seconds *= kSlowFp64Penalty;
+  if (is_gpu_) seconds = 15e-6 + seconds / kGpuSpeedUp;
+  return (count + 1) * seconds;
 }
 
-int Costs::depth_that_pays(u32 exponent, Transform transform) const {
-  double const test = of(mersenne::TestRequest{exponent, mersenne::Method::prp, transform, {}});
-  // Past this bound even the cheapest k cost more than the test, and a composite number has a
-  // factor no larger than its square root.
-  double const bound = std::log2(4.0 * exponent * test / of(mersenne::FactorWindow{3, 1, 1}));
-  auto bits = static_cast<int>(
-      std::min<double>({mersenne::kMaxFactorBits, std::ceil(exponent / 2.0), bound}));
-  while (bits > 1 && of(mersenne::FactorWindow::of_bits(exponent, bits - 1, bits)) > test / bits)
-    --bits;
-  return bits;
+double Costs::pm1_squarings(u32 exponent, mersenne::Bounds const& bounds) const {
+  u32 const band = band_of(exponent);
+  auto const [entry, is_new] = pm1_squarings_.try_emplace({band, bounds});
+  if (is_new) entry->second = pm1_cost(bounds, pm1_bytes_ / operand_bytes(band, transform_));
+  return entry->second;
 }
+
+double Costs::of_gcd(u32 exponent) { return 1e-4 + kGcdSeconds * std::pow(exponent / 1e8, 1.25); }
 
 }  // namespace cyclotome::workloads::mersenne_job

@@ -1,26 +1,40 @@
 // Rough times in seconds, which size units, weigh the progress bar and set automatic depths.
 #pragma once
 
+#include <map>
+
 #include "cyclotome/device/description.hpp"
-#include "cyclotome/mersenne/primality.hpp"
+#include "cyclotome/mersenne/pm1.hpp"
 #include "cyclotome/mersenne/trial_factoring.hpp"
 
 namespace cyclotome::workloads::mersenne_job {
 
+mersenne::Transform faster_transform(device::Description const& device);
+
+/// The first five bits of the exponent. Those that share them are planned alike.
+u32 band_of(u32 exponent);
+
 class Costs {
  public:
-  explicit Costs(device::Description const& device);
+  /// What is not given suits the device.
+  Costs(device::Description const& device, std::optional<mersenne::Transform> transform,
+        std::optional<double> pm1_bytes);
 
-  [[nodiscard]] mersenne::Transform faster_transform() const;
+  [[nodiscard]] mersenne::Transform transform() const { return transform_; }
+  [[nodiscard]] double pm1_bytes() const { return pm1_bytes_; }
+
   [[nodiscard]] double of(mersenne::FactorWindow const& window) const;
-  [[nodiscard]] double of(mersenne::TestRequest const& test) const;
-
-  /// The last level that costs less than it saves: level b holds a factor about once in b times.
-  [[nodiscard]] int depth_that_pays(u32 exponent, mersenne::Transform transform) const;
+  [[nodiscard]] double of_squarings(u32 exponent, double count) const;
+  /// In squarings, without the last gcd.
+  [[nodiscard]] double pm1_squarings(u32 exponent, mersenne::Bounds const& bounds) const;
+  [[nodiscard]] static double of_gcd(u32 exponent);
 
  private:
   bool is_gpu_;
   bool fast_fp64_;
+  mersenne::Transform transform_;
+  double pm1_bytes_;
+  mutable std::map<std::pair<u32, mersenne::Bounds>, double> pm1_squarings_;
 };
 
 }  // namespace cyclotome::workloads::mersenne_job

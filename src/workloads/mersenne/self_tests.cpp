@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "cyclotome/field/self_check.hpp"
+#include "cyclotome/mersenne/pm1.hpp"
 #include "cyclotome/mersenne/primality.hpp"
+#include "cyclotome/mersenne/proof.hpp"
 #include "cyclotome/mersenne/trial_factoring.hpp"
 #include "workloads/mersenne/job.hpp"
 
@@ -21,7 +23,9 @@ bool squares_as_gmp_does(mersenne::Shape const& shape, u32 exponent) {
     squarer->load(1, y);
     squarer->square(0, {1, -1, exponent / 3});
     squarer->square(0, {3});
+    squarer->prepare(mersenne::Operand{1}, 0);
     squarer->multiply(0, 1);
+    squarer->multiply(0, mersenne::Operand{0}, mersenne::Operand{1});
     return squarer->store(0);
   };
   return result(make_transform_squarer(exponent, shape)) ==
@@ -60,6 +64,30 @@ bool gives_residue(mersenne::TestRequest const& request, u64 res64) {
   return test_primality(request).res64 == res64;
 }
 
+/// A factor that each stage finds.
+bool finds_by_pm1(Transform transform) {
+  auto const finds = [&](u32 exponent, mersenne::Bounds bounds, int stage,
+                         mpz_class const& factor) {
+    mersenne::Pm1Result const result = mersenne::pm1({exponent, transform, bounds, 1e7});
+    return result.stage == stage && std::ranges::count(result.factors, factor) == 1;
+  };
+  return finds(200183, {200, 200}, 1, 155532582217) && finds(100129, {30, 300}, 2, 53468887);
+}
+
+/// From residues that stand in for a test's, the same middles as GMP gives.
+bool builds_proofs(Transform transform) {
+  constexpr u32 kExponent = 100003;
+  auto const last_middle = [](Transform by) {
+    auto const source = [](u64 iteration) {
+      gmp_randclass random(gmp_randinit_default);
+      random.seed(iteration);
+      return std::optional<mpz_class>(random.get_z_bits(kExponent));
+    };
+    return mersenne::build_proof(kExponent, 3, by, source).middles.at(2).get();
+  };
+  return last_middle(transform) == last_middle(Transform::direct);
+}
+
 }  // namespace
 
 std::vector<SelfTest> self_tests() {
@@ -71,10 +99,14 @@ std::vector<SelfTest> self_tests() {
   for (Transform const transform : {Transform::fp64, Transform::ntt}) {
     tests.push_back({fmt::format("square_{}", name_of(transform)),
                      [=] { return every_kernel_squares(transform); }});
+    tests.push_back(
+        {fmt::format("pm1_{}", name_of(transform)), [=] { return finds_by_pm1(transform); }});
+    tests.push_back(
+        {fmt::format("proof_{}", name_of(transform)), [=] { return builds_proofs(transform); }});
     // From Mlucas's self-test table.
     tests.push_back({fmt::format("lucas_lehmer_{}", name_of(transform)), [=] {
                        return gives_residue(
-                           {1001467, mersenne::Method::lucas_lehmer, transform, 100},
+                           {1001467, mersenne::Method::lucas_lehmer, transform, 100, 1, 0, 54321},
                            0x6B1C76AB5431FDA4);
                      }});
     tests.push_back({fmt::format("prp_{}", name_of(transform)), [=] {
