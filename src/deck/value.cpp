@@ -1,6 +1,6 @@
 #include "deck/value.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "store/digest.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <stdexcept>

@@ -33,7 +33,7 @@ auto mapped(Member member) {
 }
 
 template <class Values>
-Values const& column(Table const& table, std::string const& name) {
+Values const& column(Table const& table, char const* name) {
   return std::get<Values>(table.at(name));
 }
 

@@ -1,6 +1,6 @@
 #include "workloads/kzg/job.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "cyclotome/device/description.hpp"
 #include "workloads/kzg/batch.hpp"

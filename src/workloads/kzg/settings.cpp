@@ -1,6 +1,6 @@
 #include "workloads/kzg/settings.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <bit>
 #include <cstring>
