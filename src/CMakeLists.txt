@@ -32,7 +32,7 @@ install(PROGRAMS ../scripts/plot_campaign.py DESTINATION share/cyclotome)
 # Nothing above the library is hot, and this builds it in half the time.
 target_compile_options(cyclotome_jobs PUBLIC $<$<CONFIG:Release>:-O1>)
 # Hex is the exception: a blob is a quarter of a million digits.
-set_source_files_properties(workloads/kzg/hex.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+set_source_files_properties(deck/hex.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
 # Most of the time goes on the same few headers, so a folder's files are compiled as one. The lint
 # build does that for the library too; clang's analyzer looks into files of this name.

@@ -1,6 +1,7 @@
 #include "cyclotome/curve/batch.hpp"
 
 #include "cyclotome/curve/glv.hpp"
+#include "cyclotome/curve/multiples.hpp"
 #include "cyclotome/device/for_each.hpp"
 
 namespace cyclotome::curve {
@@ -9,21 +10,22 @@ namespace {
 /// Montgomery's trick: one inversion, of the product of many z, and three products for each.
 struct Normalize {
   static constexpr int kShared = 64;
-  Array<G1> points;
-  Array<Affine> affine;
+  G1 const* points;
+  Affine* affine;
+  i64 size;
   i64 threads;
 
   CYCLOTOME_INLINE void operator()(i64 thread) const {
     Fp product = Fp::one();
     i64 i = thread;
-    for (; i < static_cast<i64>(points.size()); i += threads) {
-      affine(i).x = product;
-      if (!points(i).is_infinity()) product = product * points(i).z;
+    for (; i < size; i += threads) {
+      affine[i].x = product;
+      if (!points[i].is_infinity()) product = product * points[i].z;
     }
     Fp inverse = product.inverse();
     while ((i -= threads) >= 0) {
-      G1 const point = points(i);
-      affine(i) = point.is_infinity() ? Affine{} : point.rescaled(inverse * affine(i).x);
+      G1 const point = points[i];
+      affine[i] = point.is_infinity() ? Affine{} : point.rescaled(inverse * affine[i].x);
       if (!point.is_infinity()) inverse = inverse * point.z;
     }
   }
@@ -34,8 +36,9 @@ struct Normalize {
 void normalize(device::Space const& space, Array<G1> const& points, Array<Affine> const& affine) {
   auto const threads =
       static_cast<i64>((points.size() + Normalize::kShared - 1) / Normalize::kShared);
-  device::for_each("cyclotome::curve::normalize", space, threads,
-                   Normalize{points, affine, threads});
+  device::for_each(
+      "cyclotome::curve::normalize", space, threads,
+      Normalize{points.data(), affine.data(), static_cast<i64>(points.size()), threads});
 }
 
 Array<Affine> normalized(device::Space const& space, Array<G1> const& points) {
@@ -83,6 +86,19 @@ Array<Affine> generator_multiples(device::Space const& space, Array<Fr> const& s
       "cyclotome::curve::generator_multiples", space, scalars.size(),
       KOKKOS_LAMBDA(i64 i) { points(i) = generator * scalars(i); });
   return normalized(space, points);
+}
+
+void write_progression(u64 first, u64 step, std::span<std::uint8_t> compressed) {
+  constexpr std::size_t kAtOnce = 1024;
+  G1 point = small_multiple(Affine::generator(), first);
+  G1 const difference = small_multiple(Affine::generator(), step);
+  for (auto out = compressed.begin(); out != compressed.end();) {
+    std::vector<G1> points(std::min<std::size_t>((compressed.end() - out) / Fp::kBytes, kAtOnce));
+    for (G1& next : points) next = std::exchange(point, point + difference);
+    std::vector<Affine> affine(points.size());
+    Normalize{points.data(), affine.data(), std::ssize(points), 1}(0);
+    for (Affine const& next : affine) out = std::copy_n(compress(next).begin(), Fp::kBytes, out);
+  }
 }
 
 }  // namespace cyclotome::curve

@@ -5,6 +5,8 @@
 #include "deck/input_error.hpp"
 #include "workloads/kzg/job.hpp"
 #include "workloads/mersenne/job.hpp"
+#include "workloads/modexp/job.hpp"
+#include "workloads/ntt/job.hpp"
 
 namespace cyclotome::workloads {
 
@@ -16,7 +18,8 @@ void Setting::refuse_change(std::string_view difference) const {
 }
 
 std::vector<Workload> const& all() {
-  static std::vector<Workload> const kWorkloads{mersenne_job::workload(), kzg_job::workload()};
+  static std::vector<Workload> const kWorkloads{mersenne_job::workload(), kzg_job::workload(),
+                                                ntt_job::workload(), modexp_job::workload()};
   return kWorkloads;
 }
 

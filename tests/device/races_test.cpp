@@ -1,7 +1,7 @@
 // Runs every team kernel with its scratch watched, and shows that each barrier is missed.
-#include "cyclotome/device/race_detector.hpp"
 #include "cyclotome/mersenne/squarer.hpp"
 #include "cyclotome/mersenne/trial_factoring.hpp"
+#include "device/faults.hpp"
 #include "mersenne/oracle.hpp"
 #include "test.hpp"
 
@@ -9,13 +9,6 @@ namespace cyclotome::device {
 namespace {
 
 using mersenne::Transform;
-
-long faults_in(std::function<void()> const& kernels, int omitted_barrier = -1) {
-  RaceDetector::faults = 0;
-  RaceDetector::omitted_barrier = omitted_barrier;
-  kernels();
-  return RaceDetector::faults;
-}
 
 void square(mersenne::Shape const& shape) {
   u32 const exponent = shape.max_exponent();

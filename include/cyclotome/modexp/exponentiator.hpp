@@ -23,6 +23,12 @@ struct HostNumbers {
   }
 };
 
+/// Without the zeros at its top.
+inline std::span<u64 const> significant(std::span<u64 const> number) {
+  while (!number.empty() && number.back() == 0) number = number.first(number.size() - 1);
+  return number;
+}
+
 enum Operand { kBase, kExponent, kModulus };
 using Operands = std::array<HostNumbers, 3>;
 

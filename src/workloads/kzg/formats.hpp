@@ -34,7 +34,6 @@ class ByteFile {
 std::unique_ptr<InputFile> open_raw_blobs(std::string const& path);
 std::unique_ptr<InputFile> open_ssz_sidecars(std::string const& path);
 std::unique_ptr<InputFile> open_hex_blobs(std::string const& path);
-std::unique_ptr<InputFile> open_text_polynomials(std::string const& path);
 std::unique_ptr<InputFile> open_beacon_json(std::string const& path, InputKind kind);
 std::unique_ptr<InputFile> open_hdf5(std::string const& path, InputOptions const& options);
 

@@ -39,25 +39,6 @@ class Blobs final : public InputFile {
   RowReader blobs_;
 };
 
-class Polynomials final : public InputFile {
- public:
-  Polynomials(std::string const& path, std::string const& dataset) : limbs_(path, dataset) {
-    if (limbs_.element_bytes() != 8 || limbs_.shape().size() != 3 || limbs_.shape()[2] != 4) {
-      throw std::runtime_error(dataset +
-                               " must be uint64, of shape [polynomials, coefficients, 4]");
-    }
-  }
-  [[nodiscard]] u64 size() const override { return limbs_.shape()[0]; }
-  Item read(u64 row) override {
-    Item item{row_of<kzg::Scalar>(limbs_, row)};
-    for (kzg::Scalar& scalar : item.scalars) std::ranges::reverse(scalar);
-    return item;
-  }
-
- private:
-  RowReader limbs_;
-};
-
 class Cells final : public InputFile {
  public:
   explicit Cells(std::string const& path) : cells_(path, "/cells") {
@@ -104,8 +85,7 @@ class Cells final : public InputFile {
 
 std::unique_ptr<InputFile> open_hdf5(std::string const& path, InputOptions const& options) {
   if (options.kind == InputKind::cells) return std::make_unique<Cells>(path);
-  if (options.kind == InputKind::blobs) return std::make_unique<Blobs>(path, options.dataset);
-  return std::make_unique<Polynomials>(path, options.dataset);
+  return std::make_unique<Blobs>(path, options.dataset);
 }
 
 }  // namespace cyclotome::workloads::kzg_job

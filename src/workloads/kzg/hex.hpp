@@ -1,30 +1,15 @@
+// Nearly every file of this job reads or writes hex.
 #pragma once
 
-#include <fmt/format.h>
-
-#include <cstdint>
-#include <span>
-#include <stdexcept>
-#include <string_view>
+#include "deck/hex.hpp"
 
 namespace cyclotome::workloads::kzg_job {
 
-inline std::string_view without_0x(std::string_view text) {
-  return text.starts_with("0x") || text.starts_with("0X") ? text.substr(2) : text;
-}
-
-/// Fills `bytes` exactly, or throws std::invalid_argument with the reason.
-void from_hex(std::string_view text, std::span<std::uint8_t> bytes);
-
-inline std::string to_hex(std::span<std::uint8_t const> bytes) {
-  return fmt::format("{:02x}", fmt::join(bytes, ""));
-}
-
-/// A list of scalars or points, as its bytes.
-template <class List>
-auto bytes_of(List& list) {
-  using Byte = std::conditional_t<std::is_const_v<List>, std::uint8_t const, std::uint8_t>;
-  return std::span(reinterpret_cast<Byte*>(list.data()), list.size() * sizeof(list[0]));
-}
+// NOLINTBEGIN(misc-unused-using-decls): for those that include this
+using deck::bytes_of;
+using deck::from_hex;
+using deck::to_hex;
+using deck::without_0x;
+// NOLINTEND(misc-unused-using-decls)
 
 }  // namespace cyclotome::workloads::kzg_job

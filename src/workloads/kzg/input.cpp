@@ -3,38 +3,31 @@
 #include <algorithm>
 #include <cstring>
 #include <filesystem>
-#include <random>
 
 #include "deck/input_error.hpp"
 #include "deck/text.hpp"
 #include "workloads/kzg/formats.hpp"
 #include "workloads/kzg/hex.hpp"
+#include "workloads/numbers/polynomials.hpp"
 
 namespace cyclotome::workloads::kzg_job {
 namespace {
 
-/// Each row has its own seed, so any rank makes the same.
-class RandomRows final : public InputFile {
+class ScalarRows final : public InputFile {
  public:
-  explicit RandomRows(InputOptions options) : options_(std::move(options)) {}
+  explicit ScalarRows(std::unique_ptr<numbers::Polynomials> source) : source_(std::move(source)) {}
 
-  [[nodiscard]] u64 size() const override { return options_.random_count; }
+  [[nodiscard]] u64 size() const override { return source_->count(); }
   Item read(u64 row) override {
-    std::seed_seq seed{options_.random_seed, options_.random_seed >> 32, row, row >> 32};
-    std::mt19937_64 random(seed);
-    Item item{std::vector<kzg::Scalar>(options_.random_length)};
-    for (kzg::Scalar& scalar : item.scalars) {
-      do {
-        std::array<u64, 4> const words{random(), random(), random(), random()};
-        std::memcpy(scalar.data(), words.data(), scalar.size());
-        scalar[0] &= 0x7f;
-      } while (kzg::first_bad_scalar({&scalar, 1}));
-    }
+    Item item{std::vector<kzg::Scalar>(source_->length())};
+    source_->read(row, {reinterpret_cast<u64*>(item.scalars.data()),
+                        item.scalars.size() * sizeof(kzg::Scalar) / sizeof(u64)});
+    for (kzg::Scalar& scalar : item.scalars) std::ranges::reverse(scalar);
     return item;
   }
 
  private:
-  InputOptions options_;
+  std::unique_ptr<numbers::Polynomials> source_;
 };
 
 /// Size alone cannot tell: one blob in hex is as long as two raw ones.
@@ -86,19 +79,23 @@ std::string ByteFile::text(Extent extent) {
 }
 
 std::unique_ptr<InputFile> open_input(std::string const& path, InputOptions const& options) try {
-  if (options.random_count > 0) return std::make_unique<RandomRows>(options);
+  numbers::Coefficients const scalars(ntt::bls12_381_r(), false);
+  if (options.random_count > 0) {
+    return std::make_unique<ScalarRows>(numbers::random_polynomials(
+        options.random_count, options.random_length, options.random_seed, scalars));
+  }
+  if (options.kind == InputKind::polynomials)
+    return std::make_unique<ScalarRows>(numbers::open_polynomials(path, options.dataset, scalars));
   std::string const format = options.format.empty() ? format_of(path) : options.format;
   if (format == "hdf5") return open_hdf5(path, options);
-  if (options.kind == InputKind::polynomials) {
-    if (format != "text") throw std::runtime_error("polynomials must be HDF5 or text");
-    return open_text_polynomials(path);
-  }
   if (format == "json") return open_beacon_json(path, options.kind);
   if (options.kind == InputKind::cells)
     throw std::runtime_error("cells must be HDF5, or column sidecars in JSON");
   return format == "raw"            ? open_raw_blobs(path)
          : format == "ssz_sidecars" ? open_ssz_sidecars(path)
                                     : open_hex_blobs(path);
+} catch (deck::InputError const&) {
+  throw;
 } catch (std::exception const& error) {
   throw deck::InputError(fmt::format("{}: {:.300}", path, error.what()));
 }

@@ -1,6 +1,6 @@
-#include "workloads/kzg/hex.hpp"
+#include "deck/hex.hpp"
 
-namespace cyclotome::workloads::kzg_job {
+namespace cyclotome::deck {
 
 void from_hex(std::string_view text, std::span<std::uint8_t> bytes) {
   text = without_0x(text);
@@ -20,4 +20,4 @@ void from_hex(std::string_view text, std::span<std::uint8_t> bytes) {
                                             text.find_first_not_of("0123456789abcdefABCDEF")));
 }
 
-}  // namespace cyclotome::workloads::kzg_job
+}  // namespace cyclotome::deck

@@ -1,0 +1,117 @@
+// A line of coefficients each, the constant term first, under any titles and headings.
+#include <fmt/format.h>
+
+#include "deck/table.hpp"
+#include "deck/text.hpp"
+#include "workloads/numbers/polynomials.hpp"
+
+namespace cyclotome::workloads::numbers {
+namespace {
+
+/// A list may stand in brackets, as Python prints it.
+deck::Fields fields_of(std::string_view line) {
+  if (std::string_view const list = deck::trimmed(line);
+      list.starts_with('[') && list.ends_with(']'))
+    line = list.substr(1, list.size() - 2);
+  return {line, deck::separator_of(line)};
+}
+
+/// A row whose first value is damaged is still mostly numbers, and must not pass for a title.
+bool is_title(std::string_view line) {
+  auto const is_value = [](std::string_view field) {
+    return deck::starts_as_number(field) ||
+           (field.size() >= 16 && field.find_first_not_of("0123456789abcdefABCDEF") >= 16);
+  };
+  deck::Fields fields = fields_of(line);
+  u64 count = 0;
+  u64 values = 0;
+  for (; std::optional<std::string_view> const field = fields.next(); ++count) {
+    if (!is_value(*field)) continue;
+    if (count == 0) return false;
+    ++values;
+  }
+  return 2 * values <= count;
+}
+
+class TextPolynomials final : public Polynomials {
+ public:
+  TextPolynomials(std::string path, Coefficients coefficients)
+      : path_(std::move(path)),
+        coefficients_(std::move(coefficients)),
+        lines_(path_, kMaxPolynomialBytes) {
+    skip_titles();
+    for (deck::Fields fields = fields_of(line_.value_or("")); fields.next();) ++length_;
+  }
+
+  u64 count() override {
+    if (!count_) {
+      seek(~u64{0});
+      count_ = row_;
+    }
+    return *count_;
+  }
+  [[nodiscard]] u64 length() const override { return length_; }
+
+  void read(u64 first_row, std::span<u64> out) override {
+    std::size_t const row_words = length_ * coefficients_.words();
+    for (u64 i = 0; i < out.size() / row_words; ++i) {
+      seek(first_row + i);
+      if (!line_) lines_.fail("the file has shrunk since the run started");
+      try {
+        parse(*line_, out.subspan(i * row_words, row_words));
+      } catch (std::invalid_argument const& error) {
+        throw BadRow(i, fmt::format("{} (line {})", error.what(), lines_.number()));
+      }
+    }
+  }
+
+ private:
+  void skip_titles() {
+    do line_ = lines_.next_content();
+    while (line_ && is_title(*line_));
+    row_ = 0;
+  }
+
+  /// Stops at the file's end.
+  void seek(u64 row) {
+    if (row < row_) {
+      lines_ = deck::Lines(path_, kMaxPolynomialBytes);
+      skip_titles();
+    }
+    for (; row_ < row && line_; ++row_) line_ = lines_.next_content();
+  }
+
+  void parse(std::string_view line, std::span<u64> out) const {
+    std::size_t const words = coefficients_.words();
+    deck::Fields fields = fields_of(line);
+    u64 column = 0;
+    for (; std::optional<std::string_view> const field = fields.next(); ++column) {
+      try {
+        if (column < length_) coefficients_.parse(*field, out.subspan(column * words, words));
+      } catch (std::invalid_argument const& error) {
+        throw std::invalid_argument(fmt::format("column {}: {}", column, error.what()));
+      }
+    }
+    if (column != length_) {
+      throw std::invalid_argument(fmt::format(
+          "the rows are ragged: it has {} coefficients, and the first has {}", column, length_));
+    }
+  }
+
+  std::string path_;
+  Coefficients coefficients_;
+  deck::Lines lines_;
+  std::optional<std::string_view> line_;
+  u64 row_ = 0;  ///< that `line_` holds
+  u64 length_ = 0;
+  std::optional<u64> count_;
+};
+
+}  // namespace
+
+std::unique_ptr<Polynomials> open_text_polynomials(std::string const& path,
+                                                   Coefficients const& coefficients) {
+  return std::make_unique<TextPolynomials>(path, coefficients);
+}
+
+}  // namespace cyclotome::workloads::numbers
