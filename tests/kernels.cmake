@@ -1,6 +1,6 @@
 # These call kernels' own code on the host, which a GPU build compiles for the device.
 if(NOT Kokkos_ENABLE_CUDA)
-  add_executable(kernel_tests field/montgomery_test.cpp field/mersenne_fields_test.cpp
+  add_executable(kernel_tests field/montgomery_test.cpp field/mersenne_fields_test.cpp field/word_field_test.cpp
                               mersenne/divisor_tests_test.cpp ntt/butterflies_test.cpp)
   target_link_libraries(kernel_tests PRIVATE test_main cyclotome_library)
   cyclotome_holds_kernels(kernel_tests)
@@ -18,7 +18,8 @@ if(NOT Kokkos_ENABLE_CUDA)
   add_test(NAME races COMMAND race_tests)
 endif()
 
-add_executable(curve_tests curve/g1_test.cpp kzg/fk20_test.cpp kzg/prover_test.cpp ntt/plan_test.cpp)
+add_executable(curve_tests curve/g1_test.cpp kzg/fk20_test.cpp kzg/prover_test.cpp ntt/plan_test.cpp
+                           modexp/plan_test.cpp)
 target_link_libraries(curve_tests PRIVATE test_main cyclotome_library)
 cyclotome_holds_kernels(curve_tests)
 foreach(area curve plan fk20 prover)

@@ -66,7 +66,8 @@ struct Cases {
   }
   /// Results are multiplied by 2^this.
   [[nodiscard]] CYCLOTOME_INLINE int form_bits() const {
-    return options.form == Form::montgomery ? 64 * moduli.limbs : 0;
+    if (options.form == Form::standard) return 0;
+    return 64 * (options.form_limbs != 0 ? options.form_limbs : moduli.limbs);
   }
 
   /// Into a row of an array that is shaped as the results.
@@ -89,23 +90,34 @@ CYCLOTOME_INLINE int best_window(int exponent_bits, int widest) {
   return device::smaller(width, widest);
 }
 
-/// The whole of a row's work by long division, a bit at a time. Needs a modulus above 0.
+/// A row's power in standard form, by long division, a bit at a time. Needs a modulus above 0.
 template <class Divisor>
 CYCLOTOME_INLINE void power_by_division(Cases const& cases, i64 row, Divisor const& divisor) {
   using Value = typename Divisor::Value;
-  u64 const two = 2;
-  Number const plain = cases.is_base_two() ? Number{&two, 1} : cases.bases[row];
-  Value const base = divisor.remainder(plain, plain.words(), 0);
-  Value power = divisor.remainder([](int i) { return static_cast<Word>(i == 0); }, 1, 0);
+  Value base{};
+  Value power{};
+  // One call serves both, and one loop below serves squares and products, to keep the code short.
+  CYCLOTOME_ROLLED
+  for (Word small = 2; small > 0; --small) {
+    bool const is_given = small == 2 && !cases.is_base_two();
+    auto const word = [&](int i) { return is_given ? cases.bases[row](i) : i == 0 ? small : 0; };
+    base = power;
+    power = divisor.remainder(word, is_given ? cases.bases[row].words() : 1, 0);
+  }
   Number const exponent = cases.exponents[row];
-  // Odd steps square, so that the product's code stands here once.
   CYCLOTOME_ROLLED
   for (int step = 2 * exponent.bit_length() - 1; step >= 0; --step) {
-    if (step % 2 == 1 || exponent.bits(step / 2, 1) != 0)
-      power = divisor.multiply(power, step % 2 == 1 ? power : base);
+    if (step % 2 == 0 && exponent.bits(step / 2, 1) == 0) continue;
+    Value factor = base;
+    if (step % 2 == 1) factor = power;
+    power = divisor.multiply(power, factor);
   }
   cases.store(power, cases.results, row);
-  if (cases.form_bits() == 0) return;
+}
+
+/// Takes a row's result from standard form, where it may equal the modulus, to the form asked for.
+template <class Divisor>
+CYCLOTOME_INLINE void finish_by_division(Cases const& cases, i64 row, Divisor const& divisor) {
   Number const result{cases.results + row * cases.moduli.limbs, cases.moduli.limbs};
   cases.store(divisor.remainder(result, result.words(), cases.form_bits()), cases.results, row);
 }

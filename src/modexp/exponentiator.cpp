@@ -1,5 +1,7 @@
 #include "cyclotome/modexp/exponentiator.hpp"
 
+#include <algorithm>
+#include <bit>
 #include <random>
 #include <stdexcept>
 
@@ -27,12 +29,39 @@ bool is_all_twos(HostNumbers const& bases) {
   return true;
 }
 
+/// The rows that each kernel's width suits, so that one wide modulus does not slow all the others.
+/// Gives nothing if the widest kernel suits them all.
+std::vector<std::vector<std::size_t>> by_width(HostNumbers const& moduli) {
+  auto const width = [](std::size_t limbs) {
+    return std::bit_width(std::max<std::size_t>(limbs, 1) - 1);
+  };
+  std::vector<std::vector<std::size_t>> classes(width(moduli.limbs) + 1);
+  if (classes.size() == 1 || moduli.is_shared()) return {};
+  std::size_t const rows = moduli.words.size() / moduli.limbs;
+  for (std::size_t row = 0; row < rows; ++row)
+    classes[width(significant(moduli[row]).size())].push_back(row);
+  if (classes.back().size() == rows) return {};
+  std::erase_if(classes, [](auto const& some) { return some.empty(); });
+  return classes;
+}
+
+/// In as few limbs as hold them.
+HostNumbers gathered(HostNumbers const& numbers, std::vector<std::size_t> const& rows) {
+  if (numbers.is_shared()) return numbers;
+  HostNumbers some;
+  for (std::size_t const row : rows)
+    some.limbs = std::max(some.limbs, significant(numbers[row]).size());
+  for (std::size_t const row : rows)
+    std::copy_n(numbers[row].begin(), some.limbs, std::back_inserter(some.words));
+  return some;
+}
+
 }  // namespace
 
 class Exponentiator::Engine {
  public:
   Engine(Options const& options, bool checks_output, int injected_faults)
-      : form_(options.form),
+      : options_(options),
         checks_output_(checks_output),
         injected_faults_(injected_faults),
         plan_(staging_.kernels(), options) {}
@@ -44,17 +73,12 @@ class Exponentiator::Engine {
       if (!numbers.is_shared() && numbers.words.size() != rows * numbers.limbs)
         throw std::invalid_argument("each operand needs one row, or as many as the results");
     }
-    bool const is_base_two = is_all_twos(operands[kBase]);
+    std::vector<std::vector<std::size_t>> const classes = by_width(operands[kModulus]);
+    options_.form_limbs = static_cast<int>(limbs);
+    plan_.set_options(options_);
     for (int failures = 0; failures < kAttempts; ++failures) {
-      staging_.run(
-          rows, kPieceLimbs / limbs,
-          [&](Staging::Piece const& piece) { send(operands, piece, is_base_two); },
-          [&](Staging::Piece const& piece) { compute(slots_[piece.slot], is_base_two); },
-          [&](Staging::Piece const& piece) {
-            Numbers const& done = slots_[piece.slot].results;
-            staging_.receive(&results[piece.first * limbs],
-                             device::Array<u64>(done.data(), done.size()));
-          });
+      if (classes.empty()) run_alike(operands, results);
+      for (std::vector<std::size_t> const& some : classes) run_some(operands, some, results);
       if (injected_faults_-- > 0) results.back() ^= 1;
       if (!checks_output_ || sample_agrees(operands, results, rows)) return failures;
     }
@@ -77,6 +101,33 @@ class Exponentiator::Engine {
     Numbers operands[3];
     Numbers results;
   };
+
+  void run_alike(Operands const& operands, std::span<u64> results) {
+    std::size_t const limbs = operands[kModulus].limbs;
+    bool const is_base_two = is_all_twos(operands[kBase]);
+    staging_.run(
+        results.size() / limbs, kPieceLimbs / limbs,
+        [&](Staging::Piece const& piece) { send(operands, piece, is_base_two); },
+        [&](Staging::Piece const& piece) { compute(slots_[piece.slot], is_base_two); },
+        [&](Staging::Piece const& piece) {
+          Numbers const& done = slots_[piece.slot].results;
+          staging_.receive(&results[piece.first * limbs],
+                           device::Array<u64>(done.data(), done.size()));
+        });
+  }
+
+  void run_some(Operands const& operands, std::vector<std::size_t> const& rows,
+                std::span<u64> results) {
+    Operands const some{gathered(operands[kBase], rows), gathered(operands[kExponent], rows),
+                        gathered(operands[kModulus], rows)};
+    HostNumbers done = some[kModulus];
+    run_alike(some, done.words);
+    std::size_t const limbs = operands[kModulus].limbs;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      std::span const result = results.subspan(rows[i] * limbs, limbs);
+      std::fill(std::ranges::copy(done[i], result.begin()).out, result.end(), 0);
+    }
+  }
 
   void send(Operands const& operands, Staging::Piece const& piece, bool is_base_two) {
     Slot& slot = slots_[piece.slot];
@@ -112,14 +163,14 @@ class Exponentiator::Engine {
       };
       mpz_class const modulus = number(kModulus);
       mpz_class const expected = field::power_modulo(number(kBase), number(kExponent), modulus)
-                                 << (form_ == Form::montgomery ? 64 * limbs : 0);
+                                 << (options_.form == Form::montgomery ? 64 * limbs : 0);
       if (field::from_limbs(results.subspan(row * limbs, limbs)) != expected % modulus)
         return false;
     }
     return true;
   }
 
-  Form form_;
+  Options options_;
   bool checks_output_;
   i64 injected_faults_;
   std::mt19937_64 random_{std::random_device()()};

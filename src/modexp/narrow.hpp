@@ -19,23 +19,20 @@ struct NarrowPowers {
     auto const modulus = cases.moduli[row].template low_words<Value>();
     if (modulus == Value{}) return cases.store(modulus, cases.results, row);
     Divisor const divisor(modulus);
-    if (cases.needs_division(row)) return power_by_division(cases, row, divisor);
-
-    Modulo const modulo(modulus);
-    Value form;
-    if constexpr (IsBaseTwo) {
-      form = by_doubling(modulo, divisor, cases.exponents[row]);
+    if (cases.needs_division(row)) {
+      power_by_division(cases, row, divisor);
     } else {
-      form = by_windows(modulo, divisor, cases.bases[row], cases.exponents[row]);
+      Modulo const modulo(modulus);
+      Value form;
+      if constexpr (IsBaseTwo) {
+        form = by_doubling(modulo, divisor, cases.exponents[row]);
+      } else {
+        form = by_windows(modulo, divisor, cases.bases[row], cases.exponents[row]);
+      }
+      if (cases.form_bits() == Bits) return cases.store(form, cases.results, row);
+      cases.store(modulo.from_form(form), cases.results, row);
     }
-    if (cases.form_bits() == 0) {
-      form = modulo.from_form(form);
-    } else if (Bits > 128 && cases.form_bits() != Bits) {
-      Value factor{};  // three limbs, in the room for four
-      factor.word[(Bits - 64) / kWordBits] = 1;
-      form = modulo.multiply(form, factor);
-    }
-    cases.store(form, cases.results, row);
+    if (cases.form_bits() != 0) finish_by_division(cases, row, divisor);
   }
 
   /// The first step of division takes in the exponent's top bits, which saves as many squarings.

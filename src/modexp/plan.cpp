@@ -24,15 +24,14 @@ struct WideDivisions {
       return cases.store(Divisor::Value{}, cases.results, row);
     if (is_before && cases.needs_division(row)) return;
     Divisor const divisor(cases.moduli[row].low_words<Divisor::Value>());
-    if (cases.needs_division(row)) return power_by_division(cases, row, divisor);
-    bool const is_base = is_before && !cases.is_base_two();
-    if (is_before) cases.store(divisor.power_of_two(radix_bits), cases.results, row);
-    if (is_before && !is_base) return;
-    Number const number =
-        is_base ? cases.bases[row]
-                : Number{cases.results + row * cases.moduli.limbs, cases.moduli.limbs};
-    cases.store(divisor.remainder(number, number.words(), is_base ? radix_bits : cases.form_bits()),
-                is_base ? base_forms : cases.results, row);
+    if (is_before) {
+      cases.store(divisor.power_of_two(radix_bits), cases.results, row);
+      if (cases.is_base_two()) return;
+      Number const base = cases.bases[row];
+      return cases.store(divisor.remainder(base, base.words(), radix_bits), base_forms, row);
+    }
+    if (cases.needs_division(row)) power_by_division(cases, row, divisor);
+    finish_by_division(cases, row, divisor);
   }
 };
 

@@ -50,11 +50,15 @@ struct Powers {
   void check(modexp::Options const& options) const {
     std::vector<u64> results(rows.size() * limbs[2], 0xa5);
     modexp::Exponentiator(options, false).run(operands(), results);
-    for (std::size_t row = 0; auto const& [base, exponent, modulus] : rows) {
+    compare(results, options.form);
+  }
+
+  void compare(std::vector<u64> const& results, modexp::Form form) const {
+    for (std::size_t row = 0; row < results.size() / limbs[2]; ++row) {
+      auto const& [base, exponent, modulus] = rows[row];
       mpz_class expected = field::power_modulo(base, exponent, modulus);
-      if (options.form == modexp::Form::montgomery)
-        expected = (expected << 64 * limbs[2]) % modulus;
-      mpz_class const result = field::from_limbs({&results[row++ * limbs[2]], limbs[2]});
+      if (form == modexp::Form::montgomery) expected = (expected << 64 * limbs[2]) % modulus;
+      mpz_class const result = field::from_limbs({&results[row * limbs[2]], limbs[2]});
       if (result != expected)
         FAIL(base << " ^ " << exponent << " mod " << modulus << ": " << result);
     }

@@ -216,6 +216,15 @@ def test_bad_deck(cyclotome, body, message):
     assert message in refusal(cyclotome, body, "check")
 
 
+def test_too_little_memory(cyclotome):
+    body = "field: bls12_381_fr\noperation: square\ninput: {random: {count: 1, length: 0x10000000}}"
+    deck = cyclotome.deck(body, job="ntt")
+    limited = ("--as=4000000000", cyclotome.build / "cyclotome")
+    message = cyclotome(*limited, "run", deck, program="prlimit", status=2).stderr
+    assert "too little device memory" in message
+    assert not (cyclotome.folder / "out").exists()
+
+
 @pytest.mark.parametrize("name", ["example", "negacyclic", "coset"])
 def test_example_decks(cyclotome, name):
     cyclotome("run", cyclotome.inputs / f"ntt_{name}.yaml")

@@ -14,6 +14,7 @@ enum class Reduction { montgomery, plain };
 struct Options {
   Form form = Form::standard;
   Reduction reduction = Reduction::montgomery;
+  int form_limbs = 0;  ///< if not 0, stands for the moduli's limbs in `Form::montgomery`
 };
 
 }  // namespace cyclotome::modexp

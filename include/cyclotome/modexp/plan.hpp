@@ -21,6 +21,8 @@ class Plan {
   /// Queued kernels may still use the working memory.
   ~Plan() { space_.fence(); }
 
+  void set_options(Options const& options) { options_ = options; }
+
   /// `results` has the moduli's limbs, and overlaps no input. 0^0 is 1; a modulus of 0 gives 0.
   void powers(Numbers const& bases, Numbers const& exponents, Numbers const& moduli,
               Numbers const& results);

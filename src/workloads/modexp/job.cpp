@@ -130,11 +130,11 @@ std::unique_ptr<Job> read_job(deck::Value const& root, Setting const& setting) {
                  batch_rows(widths),
                  row_seconds(widths)};
   plan.make_reader = make_reader;
-  plan.settings = settings;
   plan.steps.push_back(
       fmt::format("results: {} limb(s) each, in {} form", settings.limbs, plan.recipe["form"]));
-  plan.device_bytes = modexp::Exponentiator::device_bytes(
+  plan.device_bytes = settings.device_bytes = modexp::Exponentiator::device_bytes(
       widths, std::min(plan.layout.batch_rows, plan.input.rows()));
+  plan.settings = settings;
   return rows::make_job(std::move(plan), setting);
 }
 

@@ -1,6 +1,7 @@
 #include "workloads/modexp/reader.hpp"
 
 #include "deck/input_error.hpp"
+#include "workloads/numbers/memory.hpp"
 
 namespace cyclotome::workloads::modexp_job {
 namespace {
@@ -39,8 +40,10 @@ class PowerBatch final : public rows::Batch {
 
   void compute(double /*expected_rows*/) override {
     Settings const& settings = state_.settings;
-    if (!state_.exponentiator)
+    if (!state_.exponentiator) {
+      numbers::require_device_memory(settings.device_bytes);
       state_.exponentiator.emplace(modexp::Options{settings.form}, settings.checks_output);
+    }
     std::size_t const words = fingerprints.size() * settings.limbs;
     store::Bytes& values = contents["values"];
     values.resize(words * sizeof(u64));

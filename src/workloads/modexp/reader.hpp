@@ -11,8 +11,9 @@ struct Settings {
   modexp::Form form = modexp::Form::standard;
   std::size_t limbs = 1;  ///< of the widest modulus
   bool checks_output = true;
+  double device_bytes = 0;
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, source, form, limbs, checks_output)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, source, form, limbs, checks_output, device_bytes)
 
 rows::Reader make_reader(nlohmann::json const& settings);
 

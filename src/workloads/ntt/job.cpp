@@ -7,6 +7,7 @@
 #include "cyclotome/device/description.hpp"
 #include "workloads/ntt/settings.hpp"
 #include "workloads/numbers/export.hpp"
+#include "workloads/numbers/memory.hpp"
 #include "workloads/rows/job.hpp"
 
 namespace cyclotome::workloads::ntt_job {
@@ -64,6 +65,13 @@ std::unique_ptr<Job> read_job(deck::Value const& root, Setting const& setting) {
                   task.coset == 1 ? "" : ", on the coset of " + recipe.at("coset"),
                   kBackends[static_cast<int>(task.backend)])};
   plan.device_bytes = task.device_bytes();
+  // A CPU shares its memory with the batches that are being read, computed and written.
+  if (!device::describe().is_gpu) {
+    u64 const batches = task.operation == Operation::convolve ? 7 : 5;
+    u64 const held = std::min(batches * plan.layout.batch_rows, (batches / 2) * input.rows());
+    plan.device_bytes += static_cast<double>(held * values.row_bytes());
+  }
+  numbers::require_device_memory(plan.device_bytes);
   plan.remedy = "mend it and run again (rows and columns count from 0)";
   return rows::make_job(std::move(plan), setting);
 }

@@ -4,6 +4,7 @@
 #include "deck/hex.hpp"
 #include "deck/input_error.hpp"
 #include "workloads/ntt/settings.hpp"
+#include "workloads/numbers/memory.hpp"
 
 namespace cyclotome::workloads::ntt_job {
 namespace {
@@ -61,7 +62,10 @@ class TransformBatch final : public rows::Batch {
 
   void compute(double /*expected_rows*/) override {
     ntt::Task const& task = state_.settings.task;
-    if (!state_.transformer) state_.transformer = ntt::make_transformer(task);
+    if (!state_.transformer) {
+      numbers::require_device_memory(task.device_bytes());
+      state_.transformer = ntt::make_transformer(task);
+    }
     try {
       transform_good_rows();
     } catch (ntt::BadElement const& bad) {
