@@ -2,6 +2,7 @@
 # shellcheck shell=bash
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=$root/build preset=default
 cores=$(env -u OMP_NUM_THREADS nproc)
 # Open MPI refuses root, which is the only user in many containers.
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
@@ -45,13 +46,13 @@ find_cuda_kokkos() {
   done
 }
 
-# Configures build/ for this machine with the given CMake options, and sets `ranks` to fill it.
+# Configures `build` for this machine with the given CMake options, and sets `ranks` to fill it.
 configure() {
   install_packages g++ cmake ninja-build pkg-config libtrilinos-kokkos-dev libopenmpi-dev \
     openmpi-bin libhdf5-dev libyaml-cpp-dev libgmp-dev libprimesieve-dev libcli11-dev libfmt-dev \
     libspdlog-dev nlohmann-json3-dev libssl-dev zlib1g-dev
 
-  local gpus cuda_kokkos kokkos=${Kokkos_ROOT:-} stamp=$root/build/kokkos.stamp fresh=()
+  local gpus cuda_kokkos kokkos=${Kokkos_ROOT:-} stamp=$build/kokkos.stamp fresh=()
   gpus=$(count_gpus)
   cuda_kokkos=$(find_cuda_kokkos)
   # shellcheck disable=SC2034
@@ -71,6 +72,6 @@ configure() {
 
   # CMake would keep the Kokkos that it found first.
   [[ -f $stamp && $(<"$stamp") == "$kokkos" ]] || fresh=(--fresh)
-  Kokkos_ROOT=$kokkos cmake -S "$root" --preset default --log-level=WARNING "${fresh[@]}" "$@" >/dev/null
+  Kokkos_ROOT=$kokkos cmake -S "$root" --preset "$preset" --log-level=WARNING "${fresh[@]}" "$@" >/dev/null
   echo "$kokkos" >"$stamp"
 }
