@@ -56,10 +56,7 @@ struct ColumnPass {
       digits.locate(lanes);
       plan.mail.template receive<Radix>(lanes, ticket, plan.middle_radix, carries);
       digits.add_carries(lanes, carries);
-      if (tile == plan.addend_tile) {
-        lanes.forget(plan.zero);
-        digits.add_to_word(lanes, plan.addend_word, plan.addend);
-      }
+      if (tile == plan.addend_tile) digits.add_to_word(lanes, plan.addend_word, plan.addend);
     }
     if (plan.mode == ColumnMode::finish) {
       digits.store(lanes, plan.residue);
@@ -94,11 +91,7 @@ struct ColumnPass {
     digits.locate(lanes);
     digits.take_from(lanes, carries, worst,
                      static_cast<ntt::Tile<Scalars, Radix> const&>(tiles)...);
-    if (plan.multiplier != 1) {
-      lanes.forget(plan.zero);
-      digits.locate(lanes);
-      digits.scale(lanes, carries, plan.multiplier);
-    }
+    if (plan.multiplier != 1) digits.scale(lanes, carries, plan.multiplier);
     plan.mail.template send<Radix>(lanes, ticket, carries);
     plan.mail.template report<Radix>(lanes, worst);
   }

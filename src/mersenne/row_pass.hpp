@@ -96,6 +96,7 @@ struct RowPass {
         return Products{squared(z), squared(u), squared(reduced(z - u))};
       });
     } else {
+      lanes.forget(zero);
       pointwise(lanes, tile, [&](Lane lane, int s, Value const& z, Value const& u) {
         Value const other_z = operand(team, lane, s);
         Value const other_u = operand(team, lane, s + 1);
