@@ -1,5 +1,5 @@
 # The first 100 squarings of a PRP test of 2^136279841 - 1, which GIMPS found prime in 2024.
-# Remove `iterations` for the whole test.
+# For the whole test, remove `iterations` and name another output folder.
 job: mersenne
 output: out/record_prime
 exponents: [136279841]

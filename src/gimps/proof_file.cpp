@@ -1,6 +1,7 @@
 #include "gimps/proof_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <openssl/evp.h>
 
 #include <array>

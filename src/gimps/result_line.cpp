@@ -1,6 +1,7 @@
 #include "gimps/result_line.hpp"
 
 #include <fmt/chrono.h>
+#include <fmt/ranges.h>
 #include <sys/utsname.h>
 #include <zlib.h>
 

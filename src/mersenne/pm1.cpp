@@ -13,6 +13,12 @@ namespace {
 
 /// No bounds find so much of a number. A residue that was wiped does.
 constexpr std::size_t kMaxGcdBits = 20'000;
+constexpr int kMaxAttempts = 3;
+
+[[noreturn]] void fail_for_lost_residue(u32 exponent) {
+  throw std::runtime_error("P-1 of M" + std::to_string(exponent) +
+                           " lost its residue: the device is unreliable");
+}
 
 /// 2p times the largest power up to B1 of each prime.
 mpz_class first_stage_power(u32 exponent, u64 b1) {
@@ -60,10 +66,7 @@ mpz_class separate(mpz_class const& composite, u32 exponent, Bounds const& bound
 std::vector<mpz_class> factors_in(mpz_class const& value, Pm1Request const& request) {
   mpz_class const modulus = mersenne_number(request.exponent);
   mpz_class const common = gcd(value, modulus / request.known_divisor);
-  if (mpz_sizeinbase(common.get_mpz_t(), 2) > kMaxGcdBits) {
-    throw std::runtime_error("P-1 of M" + std::to_string(request.exponent) +
-                             " lost its residue: the device is unreliable");
-  }
+  if (mpz_sizeinbase(common.get_mpz_t(), 2) > kMaxGcdBits) fail_for_lost_residue(request.exponent);
   std::vector<mpz_class> primes = prime_factors(request.exponent, common, [&](mpz_class const& n) {
     return separate(n, request.exponent, request.bounds);
   });
@@ -97,8 +100,15 @@ Pm1Residue run_stages(Session& session, Pm1Request const& request) {
     return !finds.get().empty();
   };
   session.enter_part(share, 1);
-  run_second_stage(session, request, x, has_found);
-  session.await(finds, 1);
+  for (int attempt = 1;; ++attempt) {
+    run_second_stage(session, request, x, has_found);
+    session.await(finds, 1);
+    if (has_found() || request.exponent <= kMaxGcdBits || session.residue("second.product") != 0)
+      break;
+    session.forget("second.");
+    if (attempt == kMaxAttempts) fail_for_lost_residue(request.exponent);
+    session.context().on_warning("P-1's second stage lost its product; starting it again");
+  }
   if (!has_found()) return {session.account(), session.state.residues.at("second.product"), 2};
   return {session.account(), as_residue(product_of(finds.get())), 1};
 }

@@ -69,6 +69,11 @@ inline mersenne::Context faulty(std::function<bool(int)> const& strikes, u64 str
   return context;
 }
 
+/// Counts a squarer's operations, none of which costs much more than a squaring.
+inline mersenne::Context counting(double& operations) {
+  return faulty([&](int /*number*/) { return ++operations < 0; }, mersenne::Context().stretch);
+}
+
 /// Runs `computation(context)` to its end, but stops it and starts it again from its state at each
 /// pause that has got further. Pauses come every `stride` products.
 template <class Computation>

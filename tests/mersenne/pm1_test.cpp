@@ -114,6 +114,29 @@ TEST_CASE("A bit flipped in the first stage is caught and rolled back", "[pm1]")
   }
 }
 
+TEST_CASE("A second stage whose product is wiped starts again", "[pm1]") {
+  int warnings = 0;
+  for (int victim = 170; victim < 200; ++victim) {
+    Context context = test::faulty([=](int number) { return number == victim; }, 400, true);
+    context.on_warning = [&](std::string const& /*text*/) { ++warnings; };
+    int const before = warnings;
+    Pm1Result const result = pm1({20483, Transform::direct, {30, 300}, kAmpleBytes}, context);
+    if (warnings > before) CHECK(found(result, 167182247));
+  }
+  CHECK(warnings > 0);
+}
+
+TEST_CASE("The second stage costs what its model says", "[pm1]") {
+  Bounds const bounds{20'000, 1'000'000};
+  for (double const operands : {8, 50, 800}) {
+    double products = 0;
+    pm1({1277, Transform::direct, bounds, operands * operand_bytes(1277, Transform::direct)},
+        test::counting(products));
+    CAPTURE(operands, products);
+    CHECK(std::abs(products / pm1_cost(bounds, operands) - 1) < 0.1);
+  }
+}
+
 TEST_CASE("The chance of a factor is that of GIMPS's model", "[pm1]") {
   CHECK(std::abs(pm1_chance(140'000'000, 77, {500'000, 15'000'000}) - 0.032) < 0.0015);
   CHECK(std::abs(pm1_chance(140'000'000, 77, {1'000'000, 30'000'000}) - 0.040) < 0.0015);

@@ -1,6 +1,7 @@
 #include "cyclotome/mersenne/proof.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "cyclotome/mersenne/primality.hpp"
 #include "gimps/proof_file.hpp"
@@ -131,6 +132,21 @@ TEST_CASE("The transforms build the proof that GMP does", "[proof]") {
                        context);
   });
   CHECK((values_of(proof) == values_of(build_proof(kExponent, 4, Transform::direct, source))));
+}
+
+TEST_CASE("Checks and proof add under 1% to the products of a test at the wavefront", "[proof]") {
+  constexpr u32 kWavefront = 140'000'041;
+  int const power = default_proof_power(kWavefront);
+  // Neither count depends on the exponent, but for the verifier's last run of squarings.
+  double stretch = 0;
+  certify(127, 3, 1'000'000, Transform::direct, test::counting(stretch));
+  double proving = 0;
+  auto const source = [](u64 iteration) { return std::optional<mpz_class>(iteration); };
+  Proof const proof = build_proof(127, power, Transform::direct, source, test::counting(proving));
+  CHECK(std::abs(proving / proof_building_cost(power) - 1) < 0.05);
+  verify(proof, Transform::direct, test::counting(proving));
+  double const extra = stretch / 1e6 - 1 + (proving + std::ldexp(kWavefront, -power)) / kWavefront;
+  CHECK(extra < 0.01);
 }
 
 TEST_CASE("A certificate is the reversed SHA3-256 of the last residue", "[proof]") {

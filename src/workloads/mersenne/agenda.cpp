@@ -248,6 +248,15 @@ bool Agenda::is_finished(Order const& order, u32 exponent) {
          !lacks_its_file(order, exponent) && difference(order, exponent).empty();
 }
 
+bool Agenda::is_spent(u32 exponent, int power) const {
+  if (findings.pending.contains(exponent)) return false;
+  // An exponent that has left the deck may come back to its test.
+  return power == 0 || findings.tests.contains(exponent) ||
+         std::ranges::any_of(settings.orders_of(exponent), [&](Order const& order) {
+           return order.test && has_new_factor(order, exponent);
+         });
+}
+
 Task Agenda::task_of(Step const& step) {
   u32 const exponent = step.exponent;
   Task task;

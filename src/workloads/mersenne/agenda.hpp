@@ -49,6 +49,8 @@ class Agenda {
   /// Whether a work line needs nothing more, and all its result lines are made.
   bool is_finished(Order const& order, u32 exponent);
   [[nodiscard]] bool lacks_its_file(Order const& order, u32 exponent) const;
+  /// Whether no step can want the residues that were saved for a proof of this power, or for a gcd.
+  [[nodiscard]] bool is_spent(u32 exponent, int power) const;
 
   /// The k that the order asks for, less the levels that a find has made needless.
   mersenne::FactorWindow window_of(Order const& order, u32 exponent);

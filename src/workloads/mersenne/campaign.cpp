@@ -95,12 +95,8 @@ class Campaign final : public Job {
   }
 
   void clear_leftovers() const override {
-    Findings const& findings = agenda_->findings;
     for (ResidueFiles const& files : ResidueFiles::all_in(setting_.output)) {
-      u32 const exponent = files.exponent();
-      if (!findings.pending.contains(exponent) &&
-          (files.power() == 0 || findings.tests.contains(exponent)))
-        files.remove();
+      if (agenda_->is_spent(files.exponent(), files.power())) files.remove();
     }
   }
 
@@ -156,7 +152,7 @@ class Campaign final : public Job {
 
  private:
   [[nodiscard]] ProofDisk disk_for(std::size_t ranks) const {
-    return {setting_, agenda_->findings, plain_disk_bytes(agenda_->settings, ranks)};
+    return {setting_, *agenda_, plain_disk_bytes(agenda_->settings, ranks)};
   }
 
   void name_bad_lines() const {

@@ -1,6 +1,7 @@
 // The bridge to AutoPrimeNet. Each of its three parts can be killed at any instant and run again,
 // and a work line goes only after its results and its proof have.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "cluster/log.hpp"
 #include "deck/input_error.hpp"

@@ -24,16 +24,15 @@ double bytes_in(u32 exponent, double residues) {
 
 }  // namespace
 
-ProofDisk::ProofDisk(Setting const& setting, Findings const& findings, double other_bytes) {
-  for (auto const& [exponent, test] : findings.tests) {
+ProofDisk::ProofDisk(Setting const& setting, Agenda const& agenda, double other_bytes) {
+  for (auto const& [exponent, test] : agenda.findings.tests) {
     if (exists(proof_folder(setting.output) / gimps::proof_name(exponent, test.proof_power)))
       held_ += file_bytes(exponent, test.proof_power);
   }
   double written = held_;
   for (ResidueFiles const& files : ResidueFiles::all_in(setting.output)) {
     u32 const exponent = files.exponent();
-    bool const is_spent = findings.tests.contains(exponent) && !findings.pending.contains(exponent);
-    if (!is_spent) reserve(exponent, files.power());
+    if (!agenda.is_spent(exponent, files.power())) reserve(exponent, files.power());
     written += bytes_in(exponent, static_cast<double>(files.files().size()));
   }
   budget_ = kShareOfFreeSpace * free_bytes(setting.output) + written;

@@ -3,15 +3,14 @@
 
 #include <map>
 
-#include "workloads/mersenne/findings.hpp"
-#include "workloads/workload.hpp"
+#include "workloads/mersenne/agenda.hpp"
 
 namespace cyclotome::workloads::mersenne_job {
 
 class ProofDisk {
  public:
   /// `other_bytes` are for the results and the checkpoints.
-  ProofDisk(Setting const& setting, Findings const& findings, double other_bytes);
+  ProofDisk(Setting const& setting, Agenda const& agenda, double other_bytes);
 
   /// The most that a test holds at once: its residues, its proof, and that proof's checkpoints.
   static double peak_bytes(u32 exponent, int power);

@@ -12,8 +12,8 @@ Reports::Stamp Reports::Stamp::now() {
 }
 
 u32 Reports::number_of(gimps::Form const& form) {
-  auto const [entry, is_new] = numbers_.try_emplace(form, forms_.size());
-  if (is_new) forms_.push_back(form);
+  auto const [entry, is_new] = numbers_.try_emplace(form.dump(), forms_.size());
+  if (is_new) forms_.push_back({entry->first, gimps::claimed_bits(form)});
   return entry->second;
 }
 
@@ -26,7 +26,7 @@ void Reports::add(u32 exponent, gimps::Form form, Factors const& factors, std::s
 Reports::Levels Reports::claimed_levels(u32 exponent) const {
   Levels levels;
   for (auto [row, end] = rows_.equal_range(exponent); row != end; ++row) {
-    auto const [from_bits, to_bits] = gimps::claimed_bits(forms_.at(row->second.form));
+    auto const [from_bits, to_bits] = forms_.at(row->second.form).claimed_bits;
     for (int level = from_bits + 1; level <= to_bits; ++level) levels.set(level);
   }
   return levels;
@@ -49,8 +49,8 @@ void Reports::each(std::function<void(std::string const&, ReportRow const&)> con
 }
 
 std::string Reports::line_of(ReportRow const& row) const {
-  return gimps::result_line(forms_.at(row.form), row.exponent, factors_in(row.factors),
-                            row.timestamp);
+  return gimps::result_line(gimps::Form::parse(forms_.at(row.form).text), row.exponent,
+                            factors_in(row.factors), row.timestamp);
 }
 
 // Forms are numbered anew in order of exponent, so that the tables do not depend on timing.
@@ -60,7 +60,7 @@ void Reports::write(store::Tables& tables) const {
   std::map<u64, u64> renumbered;
   for (u64& number : std::get<store::Integers>(table.at("form"))) {
     auto const [entry, is_new] = renumbered.try_emplace(number, texts.size());
-    if (is_new) texts.push_back(forms_.at(number).dump());
+    if (is_new) texts.push_back(forms_.at(number).text);
     number = entry->second;
   }
   tables["report_forms"] = {{"json", std::move(texts)}};

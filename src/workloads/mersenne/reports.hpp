@@ -49,11 +49,16 @@ class Reports {
   void read(store::Tables const& tables);
 
  private:
+  struct Form {
+    std::string text;
+    std::pair<int, int> claimed_bits;
+  };
+
   u32 number_of(gimps::Form const& form);
 
   std::multimap<u32, ReportRow> rows_;
-  std::vector<gimps::Form> forms_;
-  std::map<gimps::Form, u32> numbers_;
+  std::vector<Form> forms_;
+  std::map<std::string, u32> numbers_;
 };
 
 }  // namespace cyclotome::workloads::mersenne_job

@@ -168,14 +168,15 @@ class Worker final : public cluster::Worker {
   }
 
   /// Of a proof that a killed start had published, and whose residues it may have removed; or 0.
-  [[nodiscard]] int published_power(Task const& task) const {
+  [[nodiscard]] int published_power(Task const& task, mersenne::Context const& context) const {
     for (int power = mersenne::kMaxProofPower; power > 0; --power) {
       std::filesystem::path const path = proof_path(task.exponent, power);
       if (!exists(path)) continue;
       try {
         gimps::ProofFile const file = gimps::read_proof(path);
         if (file.proof.exponent == task.exponent && file.proof.power() == power &&
-            text_of(file.known_factors) == task.known_factors && verify(file.proof, task.transform))
+            text_of(file.known_factors) == task.known_factors &&
+            verify(file.proof, task.transform, context))
           return power;
       } catch (std::runtime_error const& error) {
         cluster::log_warning(fmt::format("{} is not used: {}", path.string(), error.what()));
@@ -186,7 +187,7 @@ class Worker final : public cluster::Worker {
 
   Message prove(Task const& task, Supervision& supervision) {
     ResidueFiles const files(output_, task.exponent, task.proof_power);
-    int power = published_power(task);
+    int power = published_power(task, supervision.context());
     if (power == 0) {
       auto const source = [&](u64 iteration) { return files.read(std::to_string(iteration)); };
       mersenne::Proof const proof = mersenne::prove(task.exponent, task.proof_power, task.transform,
