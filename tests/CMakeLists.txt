@@ -43,3 +43,13 @@ if(TARGET race_checked)
   # It compiles the library's sources again, which need no second linting.
   set_target_properties(race_checked PROPERTIES EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF)
 endif()
+
+# Only scripts/fuzz builds it, with clang.
+add_executable(fuzz_readers EXCLUDE_FROM_ALL fuzz/readers.cpp)
+target_link_libraries(fuzz_readers PRIVATE cyclotome_jobs)
+if(CYCLOTOME_FUZZ)
+  target_compile_options(cyclotome_jobs PUBLIC -fsanitize=fuzzer-no-link,address,undefined
+                                               -fno-sanitize-recover=all -gline-tables-only)
+  target_link_options(fuzz_readers PRIVATE -fsanitize=fuzzer,address,undefined)
+  target_compile_options(cyclotome_library PRIVATE -O0)
+endif()

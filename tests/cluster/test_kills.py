@@ -11,12 +11,15 @@ from conftest import wait_for
 SECRET = "setup: {insecure_secret: 1927409816240961209460912649124, custom: true}\n"
 # Each takes about a second.
 DECKS = {
-    "mersenne": "exponents: [11, 67, 1277, 9941, 10007, 19937]\ntrial_factor: {to_bits: 42}\ntest:",
-    "kzg": SECRET + "polynomials: {random: {count: 100, length: 16, seed: 1}}\ncell_size: 4",
+    "mersenne": "exponents: [11, 67, 1277, 9941, 10007, 19937]\ntrial_factor: {to_bits: 42}\n"
+    "pm1: {b1: 2000, b2: 50000}\ntest: {proof_power: 4}",
+    "kzg": SECRET + "polynomials: {random: {count: 200, length: 16, seed: 1}}\ncell_size: 4",
+    "ntt": "field: bls12_381_g1\noperation: inverse\ninput: {random: {count: 300, length: 8}}",
+    "modexp": "input: {random: {count: 2000, bits: 1024, seed: 1}}",
 }
 TINY = {
-    "mersenne": "exponents: [11, 4423]\ntrial_factor: {to_bits: 20}\ntest:",
-    "kzg": SECRET + "polynomials: {random: {count: 3, length: 2, seed: 1}}\ncell_size: 2",
+    "mersenne": "exponents: [11, 12007]\ntrial_factor: {to_bits: 5}\ntest: {proof_power: 1}",
+    "modexp": "input: {random: {count: 3}}",
 }
 OF_THE_RUN = ("ranks/", "parts/", "extents/")
 OF_THE_MOMENT = ("seconds", "timestamp", "shift")
