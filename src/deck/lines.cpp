@@ -75,6 +75,7 @@ std::optional<std::string_view> Lines::next_content() {
 }
 
 std::string_view content_of(std::string_view line) {
+  if (line.starts_with("```")) return {};
   line = without_comment(line);
   return line.find_first_not_of(" \t,;|\"'\x1a") == std::string_view::npos ? "" : line;
 }

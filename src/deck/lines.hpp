@@ -40,7 +40,7 @@ class Lines {
   std::uint64_t number_ = 0;
 };
 
-/// Without its comment; and empty if only separators are left.
+/// Without its comment; and empty if only separators are left, or Markdown's fence.
 std::string_view content_of(std::string_view line);
 
 /// Semicolons before commas, which may then lie within numbers; a space if there is no other.

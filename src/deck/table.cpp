@@ -80,8 +80,11 @@ void Table::find_first_row() {
     std::string_view first = line_->substr(line_->find_first_not_of(" \t,;|\"'="));
     if (lower_case(first.substr(0, prefix_.size())) == prefix_) first.remove_prefix(prefix_.size());
     if (starts_as_number(first)) break;
-    split(*line_, separator_of(*line_));
-    if (names_.size() > 1 && row_.size() >= names_.size()) other_header = deck::quoted(*line_);
+    std::string const lower = lower_case(*line_);
+    split(lower, separator_of(lower));
+    bool const has_name = std::ranges::find_first_of(row_, names_) != row_.end();
+    if (names_.size() > 1 && (row_.size() >= names_.size() || has_name))
+      other_header = deck::quoted(*line_);
   }
   if (!other_header.empty() && !separator_) {
     lines_.fail(fmt::format("no line names the columns {}, and {} does not; head them so",

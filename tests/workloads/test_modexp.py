@@ -103,6 +103,7 @@ def test_tables_as_people_save_them(cyclotome, content):
         (HEADER + b"-2,3,5\n", 'the base "-2" is not a whole number'),
         (HEADER + b"2,3,%#x\n" % 2**4096, "the modulus has more than 4096 bits"),
         (b"m,e,b\n5,3,2\n", "no line names the columns base, exponent, modulus"),
+        (b"base,exponent\n2,3\n", "no line names the columns base, exponent, modulus"),
         (b"l2,3,5\n2,3,5\n", "no line names the columns"),
         (b"base,exponent,base,modulus\n1,2,3,4\n", "two columns are headed `base`"),
         (HEADER, "has no rows"),

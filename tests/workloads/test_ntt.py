@@ -136,7 +136,10 @@ def test_text_as_people_save_it(cyclotome, content):
     ("content", "message"),
     [
         (b"1 2 3 4\n\n1 2 17 4\n", "a.txt: row 1: column 2: 17 is out of range"),
-        (b"1 2 3 4\n1 2 3\n", "ragged: it has 3 coefficients, and the first has 4 (line 2)"),
+        (b"1 2 3 4\n1 2 3\n", "ragged: it has 3 coefficients, and the first line has 4 (line 2)"),
+        (b"c3,c2,c1,c0\n4,3,2,1\n", "a.txt:1: by these headings"),
+        (b"id,c0,c1,c2\n0,1,2,3\n", "a.txt:1: by these headings"),
+        (b"c0,c1,c2,c3\n1,2,,\n", "it has 2 coefficients, and the first line has 4"),
         (b"l,2,3,4\n1,2,3,4\n", 'row 0: column 0: "l" is not a whole number'),
         (b"1,2,3,1.23457E+17\n", '"1.23457E+17" may have lost digits'),
         (b"1,2,,4\n", 'column 2: "" is not'),

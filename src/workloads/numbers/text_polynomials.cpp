@@ -1,6 +1,10 @@
 // A line of coefficients each, the constant term first, under any titles and headings.
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <charconv>
+#include <map>
+
 #include "deck/table.hpp"
 #include "deck/text.hpp"
 #include "workloads/numbers/polynomials.hpp"
@@ -33,6 +37,28 @@ bool is_title(std::string_view line) {
   return 2 * values <= count;
 }
 
+/// Headings such as c0, c1, c2 say where the coefficients are. Gives how many there are, or 0 for a
+/// line of another kind. Throws std::invalid_argument if they are out of order or not alone.
+u64 numbered_headings(std::string_view line) {
+  deck::Fields fields = fields_of(line);
+  std::map<std::string_view, std::vector<u64>> numbers;
+  u64 count = 0;
+  for (; std::optional<std::string_view> const field = fields.next(); ++count) {
+    std::size_t const stem = field->find_last_not_of("0123456789") + 1;
+    if (u64 number = 0;
+        std::from_chars(field->begin() + stem, field->end(), number).ec == std::errc{})
+      numbers[field->substr(0, stem)].push_back(number);
+  }
+  for (auto const& [stem, list] : numbers) {
+    if (list.size() < 2) continue;
+    if (list.size() == count && std::ranges::is_sorted(list)) return count;
+    throw std::invalid_argument(
+        "by these headings, the columns are not just the coefficients with the constant term "
+        "first; reorder or remove them");
+  }
+  return 0;
+}
+
 class TextPolynomials final : public Polynomials {
  public:
   TextPolynomials(std::string path, Coefficients coefficients)
@@ -40,6 +66,7 @@ class TextPolynomials final : public Polynomials {
         coefficients_(std::move(coefficients)),
         lines_(path_, kMaxPolynomialBytes) {
     skip_titles();
+    if (length_ > 0) return;
     for (deck::Fields fields = fields_of(line_.value_or("")); fields.next();) ++length_;
   }
 
@@ -66,10 +93,13 @@ class TextPolynomials final : public Polynomials {
   }
 
  private:
-  void skip_titles() {
-    do line_ = lines_.next_content();
-    while (line_ && is_title(*line_));
+  void skip_titles() try {
+    while ((line_ = lines_.next_content()) && is_title(*line_)) {
+      if (u64 const headed = numbered_headings(*line_); headed > 0) length_ = headed;
+    }
     row_ = 0;
+  } catch (std::invalid_argument const& error) {
+    lines_.fail(error.what());
   }
 
   /// Stops at the file's end.
@@ -93,8 +123,9 @@ class TextPolynomials final : public Polynomials {
       }
     }
     if (column != length_) {
-      throw std::invalid_argument(fmt::format(
-          "the rows are ragged: it has {} coefficients, and the first has {}", column, length_));
+      throw std::invalid_argument(
+          fmt::format("the rows are ragged: it has {} coefficients, and the first line has {}",
+                      column, length_));
     }
   }
 
