@@ -1,4 +1,4 @@
-// Moduli of up to 256 bits: a thread to a row, in registers.
+// Moduli of up to 256 bits, in one thread's registers.
 #pragma once
 
 #include "cyclotome/field/montgomery.hpp"
@@ -12,66 +12,118 @@ struct NarrowPowers {
   using Divisor = field::Divisor<Word, Bits / kWordBits>;
   using Value = typename Modulo::Value;
   static constexpr int kWidestWindow = 4;
+  /// A power is one long chain. A GPU has other threads to run meanwhile; a CPU needs other rows.
+  static constexpr int kRows = device::kIsGpu ? 1 : 256 / Bits;
+
+  struct Chain {
+    i64 row;
+    Number exponent;
+    Modulo modulo;
+    Value form;
+  };
 
   Cases cases;
 
-  CYCLOTOME_INLINE void operator()(i64 row) const {
-    auto const modulus = cases.moduli[row].template low_words<Value>();
-    if (modulus == Value{}) return cases.store(modulus, cases.results, row);
-    Divisor const divisor(modulus);
-    if (cases.needs_division(row)) {
-      power_by_division(cases, row, divisor);
+  CYCLOTOME_INLINE void operator()(i64 thread) const {
+    Chain chains[kRows];
+    int length = 0;
+    each(chains, [&](Chain& chain, int i) {
+      chain.row = device::smaller(thread * kRows + i, cases.rows - 1);
+      chain.exponent = cases.exponents[chain.row];
+      // A row that needs division goes along with the others, to no effect.
+      Value odd = modulus(chain.row);
+      odd.word[0] |= 1;
+      chain.modulo = Modulo(odd);
+      if (!cases.needs_division(chain.row))
+        length = device::larger(length, chain.exponent.bit_length());
+    });
+    if constexpr (IsBaseTwo) {
+      by_doubling(chains, length);
     } else {
-      Modulo const modulo(modulus);
-      Value form;
-      if constexpr (IsBaseTwo) {
-        form = by_doubling(modulo, divisor, cases.exponents[row]);
-      } else {
-        form = by_windows(modulo, divisor, cases.bases[row], cases.exponents[row]);
-      }
-      if (cases.form_bits() == Bits) return cases.store(form, cases.results, row);
-      cases.store(modulo.from_form(form), cases.results, row);
+      by_windows(chains, length);
     }
+    bool const keeps_form = cases.form_bits() == Bits;
+    each(chains, [&](Chain const& chain, int /*i*/) {
+      cases.store(keeps_form ? chain.form : chain.modulo.from_form(chain.form), cases.results,
+                  chain.row);
+    });
+    CYCLOTOME_ROLLED
+    for (i64 row = thread * kRows; row <= chains[kRows - 1].row; ++row) {
+      if (cases.needs_division(row) || (cases.form_bits() != 0 && !keeps_form)) divide(row);
+    }
+  }
+
+  template <class F>
+  static CYCLOTOME_INLINE void each(Chain* chains, F const& f) {
+    CYCLOTOME_UNROLL
+    for (int i = 0; i < kRows; ++i) f(chains[i], i);
+  }
+
+  [[nodiscard]] CYCLOTOME_INLINE Value modulus(i64 row) const {
+    return cases.moduli[row].template low_words<Value>();
+  }
+
+  CYCLOTOME_INLINE void divide(i64 row) const {
+    if (modulus(row) == Value{}) return cases.store(Value{}, cases.results, row);
+    Divisor const divisor(modulus(row));
+    if (cases.needs_division(row)) power_by_division(cases, row, divisor);
     if (cases.form_bits() != 0) finish_by_division(cases, row, divisor);
   }
 
   /// The first step of division takes in the exponent's top bits, which saves as many squarings.
-  static CYCLOTOME_INLINE Value by_doubling(Modulo const& modulo, Divisor const& divisor,
-                                            Number const& exponent) {
+  static CYCLOTOME_INLINE void by_doubling(Chain* chains, int length) {
     constexpr int kTopBits = kWordBits == 32 ? 5 : 6;
-    int left = device::larger(exponent.bit_length() - kTopBits, 0);
-    Value form = divisor.power_of_two(Bits + static_cast<int>(exponent.bits(left, kTopBits)));
-    while (left > 0) {
-      int const word = (left - 1) / kWordBits;
-      Word bits = exponent(word) << (kWordBits - 1 - (left - 1) % kWordBits);
+    int left = device::larger(length - kTopBits, 0);
+    each(chains, [&](Chain& chain, int /*i*/) {
+      auto const top = static_cast<int>(chain.exponent.bits(left, kTopBits));
+      chain.form = Divisor(chain.modulo.modulus()).power_of_two(Bits + top);
+    });
+    for (int count = 0; left > 0; left -= count) {
+      count = (left - 1) % kWordBits + 1;
+      Word bits[kRows];
+      each(chains,
+           [&](Chain const& chain, int i) { bits[i] = chain.exponent((left - 1) / kWordBits); });
       CYCLOTOME_ROLLED
-      for (; left > word * kWordBits; --left, bits <<= 1)
-        form = modulo.square_and_double(form, bits >> (kWordBits - 1));
+      for (Word bit = Word{1} << (count - 1); bit != 0; bit >>= 1) {
+        each(chains, [&](Chain& chain, int i) {
+          chain.form =
+              chain.modulo.doubled_if(chain.modulo.square(chain.form), (bits[i] & bit) != 0);
+        });
+      }
     }
-    return form;
   }
 
   /// Windows of fixed width keep a warp's threads in step.
-  static CYCLOTOME_INLINE Value by_windows(Modulo const& modulo, Divisor const& divisor,
-                                           Number const& base, Number const& exponent) {
-    int const length = exponent.bit_length();
+  CYCLOTOME_INLINE void by_windows(Chain* chains, int length) const {
     int const width = best_window(length, kWidestWindow);
-    Value table[1 << kWidestWindow];
-    table[0] = divisor.power_of_two(Bits);
-    Value const first = table[1] = divisor.remainder(base, base.words(), Bits);
-    Value form = first;
+    Value table[kRows][1 << kWidestWindow];
+    Value bases[kRows];
+    each(chains, [&](Chain& chain, int i) {
+      Divisor const divisor(chain.modulo.modulus());
+      Number const base = cases.bases[chain.row];
+      table[i][0] = divisor.power_of_two(Bits);
+      table[i][1] = chain.form = bases[i] = divisor.remainder(base, base.words(), Bits);
+    });
     CYCLOTOME_ROLLED
-    for (int i = 2; i < 1 << width; ++i) table[i] = form = modulo.multiply(form, first);
+    for (int entry = 2; entry < 1 << width; ++entry) {
+      each(chains, [&](Chain& chain, int i) {
+        table[i][entry] = chain.form = chain.modulo.multiply(chain.form, bases[i]);
+      });
+    }
 
     int place = device::larger(length - 1, 0) / width * width;
-    form = table[exponent.bits(place, width)];
+    each(chains,
+         [&](Chain& chain, int i) { chain.form = table[i][chain.exponent.bits(place, width)]; });
     while ((place -= width) >= 0) {
-      u64 const digit = exponent.bits(place, width);
       CYCLOTOME_ROLLED
-      for (int i = 0; i < width; ++i) form = modulo.square(form);
-      if (digit != 0) form = modulo.multiply(form, table[digit]);
+      for (int step = 0; step < width; ++step)
+        each(chains, [](Chain& chain, int /*i*/) { chain.form = chain.modulo.square(chain.form); });
+      each(chains, [&](Chain& chain, int i) {
+        u64 const digit = chain.exponent.bits(place, width);
+        if (digit != 0 || kRows > 1)
+          chain.form = chain.modulo.multiply(chain.form, table[i][digit]);
+      });
     }
-    return form;
   }
 };
 

@@ -47,12 +47,12 @@ Column column_of(Numbers const& numbers, std::size_t rows) {
 
 template <int Bits>
 void run_narrow(device::Space const& space, Cases const& cases) {
+  i64 const threads = (cases.rows - 1) / NarrowPowers<Bits, true>::kRows + 1;
   if (cases.is_base_two()) {
-    device::for_each("cyclotome::modexp::narrow_two", space, cases.rows,
+    device::for_each("cyclotome::modexp::narrow_two", space, threads,
                      NarrowPowers<Bits, true>{cases});
   } else {
-    device::for_each("cyclotome::modexp::narrow", space, cases.rows,
-                     NarrowPowers<Bits, false>{cases});
+    device::for_each("cyclotome::modexp::narrow", space, threads, NarrowPowers<Bits, false>{cases});
   }
 }
 

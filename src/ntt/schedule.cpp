@@ -69,7 +69,8 @@ struct Arrangement {
 class Scheduler {
  public:
   Scheduler(int length_bits, std::size_t element_bytes)
-      : length_bits_(length_bits),
+      : element_bytes_(element_bytes),
+        length_bits_(length_bits),
         value_bits_(value_bits(element_bytes)),
         tile_bits_(kLaneBits + value_bits_),
         sector_bits_(std::countr_zero(kSectorBytes / element_bytes)),
@@ -118,15 +119,19 @@ class Scheduler {
     std::vector<Arrangement> const steps = arrangements(tile, bottom, top, from, to);
 
     auto const addresses = [&](Layout layout, Arrangement const& step) {
-      auto const weight = [&](int bit) { return u32{1} << layout(bit); };
-      Addresses result{{}, step.places(weight)};
-      std::ranges::transform(teams, result.team.weight, weight);
-      return result;
+      return step.places([&](int bit) { return u32{1} << layout(bit); });
     };
+    // In memory the tile is at most two runs of bits, so the teams are too.
+    auto const shift = [&](int bit) { return from(bit) - position(teams, bit); };
+    int const low_shift = teams.empty() ? 0 : shift(teams.front());
+    auto const low_bits = std::ranges::count(teams, low_shift, shift);
     Pass result{static_cast<int>(teams.size()),
                 tile_bits_,
                 blocks.empty() ? 0 : position(teams, blocks.front()),
                 (u32{1} << blocks.size()) - 1,
+                (u32{1} << low_bits) - 1,
+                {low_shift, teams.empty() ? 0 : shift(teams.back())},
+                from.mirrored_bits != to.mirrored_bits,
                 addresses(from, steps.front()),
                 addresses(to, steps.back()),
                 0,
@@ -135,7 +140,8 @@ class Scheduler {
     for (Arrangement const& arrangement : steps) {
       Step& step = result.steps[result.step_count++];
       step.first_stage = value_bits_ - arrangement.stages;
-      step.cells = arrangement.places([&](int bit) { return cells[position(tile, bit)]; });
+      step.cells =
+          arrangement.places([&](int bit) { return cells[position(tile, bit)] * element_bytes_; });
       if (arrangement.stages > 0) place_twiddles(arrangement, blocks, step);
     }
     return result;
@@ -219,6 +225,7 @@ class Scheduler {
     }
   }
 
+  u32 element_bytes_;
   int length_bits_;
   int value_bits_;
   int tile_bits_;

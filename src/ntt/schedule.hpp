@@ -20,7 +20,6 @@ namespace cyclotome::ntt {
 
 inline constexpr int kLaneBits = 8;
 inline constexpr int kMaxValues = 16;
-inline constexpr int kMaxTeamBits = 18;
 inline constexpr int kMaxSteps = 7;
 inline constexpr int kMaxLengthBits = 28;
 
@@ -50,15 +49,10 @@ struct Places {
 struct Step {
   /// Stage t pairs values that differ in their t-th bit from the top. Those before this are idle.
   int first_stage;
-  Places cells;  ///< in scratch
+  Places cells;  ///< in scratch, in bytes
   /// Value 2^t + b stands for block b of stage t.
   Places twiddles;
   u32 team_twiddles;  ///< the weight of the team's block
-};
-
-struct Addresses {
-  BitWeights<kMaxTeamBits> team;
-  Places tile;
 };
 
 struct Pass {
@@ -67,8 +61,12 @@ struct Pass {
   // A team's block, among those that earlier passes made, is team >> block_shift & block_mask.
   int block_shift;
   u32 block_mask;
-  Addresses from;
-  Addresses to;
+  /// Where a team reads, these low bits of its number stand at one shift, and the rest at another.
+  u32 low_team_mask;
+  int team_shifts[2];
+  bool changes_layout;
+  Places from;
+  Places to;
   int step_count;
   Step steps[kMaxSteps];
 };

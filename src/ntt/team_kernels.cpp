@@ -26,44 +26,43 @@ struct PassKernel {
   Pass pass;
 
   CYCLOTOME_INLINE void operator()(Lanes& lanes) const {
-    i64 const origin = i64{lanes.team() >> pass.team_bits} << (pass.team_bits + pass.tile_bits);
+    int const span_bits = pass.team_bits + pass.tile_bits;
+    i64 const origin = i64{lanes.team() >> pass.team_bits} << span_bits;
+    u32 const team = lanes.team() & ((1 << pass.team_bits) - 1);
+    u32 const source = (team & pass.low_team_mask) << pass.team_shifts[0] |
+                       (team & ~pass.low_team_mask) << pass.team_shifts[1];
+    u32 const target = pass.changes_layout ? device::reversed_bits(source, span_bits) : source;
     // The last tile of short rows may reach past the end.
-    auto const size = static_cast<u32>(device::smaller<i64>(data.size - origin, kMaxLength));
-    auto const each_address = [&](Addresses const& addresses, auto const& f) {
-      u32 const team = addresses.team(lanes.team());
-      each_place(lanes, addresses.tile, team, f);
+    auto const size = static_cast<int>(device::smaller<i64>(data.size - origin, kMaxLength));
+    /// Calls f(lane, i, the lane's first address, value i's distance from it, whether it exists).
+    auto const each_address = [&](Places const& places, u32 start, auto const& f) {
+      lanes.each([&](Lane lane) {
+        auto const first = static_cast<int>(start + places.lane(lane.index()));
+        CYCLOTOME_UNROLL
+        for (int i = 0; i < kValues; ++i)
+          f(lane, i, first, places.value[i], static_cast<int>(places.value[i]) < size - first);
+      });
     };
 
     Values values;
-    Element const* const from = data.from + origin;
-    each_address(pass.from, [&](Lane lane, int i, u32 at) {
-      values(lane, i) = at < size ? from[at] : Element{};
+    each_address(pass.from, source, [&](Lane lane, int i, int first, u32 offset, bool exists) {
+      values(lane, i) = exists ? (data.from + origin + first)[offset] : Element{};
     });
     if (data.other != nullptr) {
-      Element const* const other = data.other + origin;
-      each_address(pass.from, [&](Lane lane, int i, u32 at) {
-        values(lane, i) = ring.times(values(lane, i), other[device::smaller(at, size - 1)]);
+      each_address(pass.from, source, [&](Lane lane, int i, int first, u32 offset, bool exists) {
+        values(lane, i) =
+            ring.times(values(lane, i), exists ? (data.other + origin + first)[offset] : Element{});
       });
     }
     run_steps(lanes, values);
     if (data.factors != nullptr) {
-      each_address(pass.to, [&](Lane lane, int i, u32 at) {
-        values(lane, i) = ring.times(values(lane, i), data.factors[at & data.factor_mask]);
+      each_address(pass.to, target, [&](Lane lane, int i, int first, u32 offset, bool /*exists*/) {
+        values(lane, i) =
+            ring.times(values(lane, i), data.factors[(first + offset) & data.factor_mask]);
       });
     }
-    Element* const to = data.to + origin;
-    each_address(pass.to, [&](Lane lane, int i, u32 at) {
-      if (at < size) to[at] = ring.reduced(values(lane, i));
-    });
-  }
-
-  template <class F>
-  static CYCLOTOME_INLINE void each_place(Lanes& lanes, Places const& places, u32 team,
-                                          F const& f) {
-    lanes.each([&](Lane lane) {
-      u32 const first = team ^ places.lane(lane.index());
-      CYCLOTOME_UNROLL
-      for (int i = 0; i < kValues; ++i) f(lane, i, first ^ places.value[i]);
+    each_address(pass.to, target, [&](Lane lane, int i, int first, u32 offset, bool exists) {
+      if (exists) (data.to + origin + first)[offset] = ring.reduced(values(lane, i));
     });
   }
 
@@ -72,10 +71,20 @@ struct PassKernel {
     CYCLOTOME_ROLLED
     for (int s = 0; s < pass.step_count; ++s) {
       Step const& step = pass.steps[s];
+      device::PerLane<u32> first_cell;
+      auto const each_cell = [&](auto const& f) {
+        lanes.each([&](Lane lane) {
+          CYCLOTOME_UNROLL
+          for (int i = 0; i < kValues; ++i)
+            f(values(lane, i), first_cell(lane) ^ step.cells.value[i]);
+        });
+      };
       device::PerLane<u32> first_twiddle;
       lanes.each([&](Lane lane) {
+        first_cell(lane) = step.cells.lane(lane.index());
         first_twiddle(lane) = block * step.team_twiddles + step.twiddles.lane(lane.index());
       });
+      if (s > 0) each_cell([&](Element& value, u32 cell) { value = lanes.read_at<Element>(cell); });
       device::unrolled<kStages>([&](auto stage) {
         constexpr int kBlocks = 1 << decltype(stage)::value;
         constexpr int kHalf = kValues / kBlocks / 2;
@@ -90,11 +99,8 @@ struct PassKernel {
       });
       if (s + 1 == pass.step_count) return;
       // A lane writes the very cells that it last read, so no barrier need come before.
-      each_place(lanes, step.cells, 0,
-                 [&](Lane lane, int i, u32 cell) { lanes.write(cell, values(lane, i)); });
+      each_cell([&](Element const& value, u32 cell) { lanes.write_at(cell, value); });
       lanes.team_barrier();
-      each_place(lanes, pass.steps[s + 1].cells, 0,
-                 [&](Lane lane, int i, u32 cell) { values(lane, i) = lanes.read<Element>(cell); });
     }
   }
 };
@@ -148,7 +154,7 @@ void TeamKernels<Element>::run(device::Space const& space, Field<Element> const&
     if (field.modulus() >> 31 == 0) return launch(Ring31{field});
   } else if constexpr (std::is_same_v<Element, u64>) {
     if (field.modulus() >> 62 == 0) return launch(Ring62{field});
-    if (field.modulus() == kGoldilocks) return launch(GoldilocksRing{});
+    if (field.modulus() == kGoldilocks) return launch(GoldilocksRing<>{});
   }
   launch(StrictRing<Element>{field});
 }

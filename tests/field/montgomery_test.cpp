@@ -35,6 +35,11 @@ TEMPLATE_TEST_CASE_SIG("Montgomery arithmetic equals GMP's", "[field]",
     REQUIRE(plain(modulo.add(a, b)) == (x + y) % m);
     REQUIRE(plain(modulo.subtract(a, b)) == (x + y * (m - 1)) % m);
     REQUIRE(plain(modulo.multiply(a, b)) == x * y % m);
+    if (m >> (Value::kBits - 1) == 0) {
+      mpz_class const loose = to_mpz(modulo.multiply_loosely(a, to_limbs<Value>(y)));
+      REQUIRE((loose < 2 * m && loose % m == x * y % m));
+    }
+    REQUIRE(plain(modulo.doubled_if(a, round % 3 == 0)) == x * (round % 3 == 0 ? 2 : 1) % m);
     REQUIRE(plain(modulo.square(a)) == x * x % m);
     REQUIRE(plain(modulo.scale(a, to_limbs<Value>(y))) == x * y % m);
     REQUIRE(plain(modulo.power(a, round)) == power);

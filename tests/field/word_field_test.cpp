@@ -36,7 +36,7 @@ void check_butterflies(Ring const& ring, u128 modulus, u128 largest) {
     mpz_class const first = as_mpz(a);
     mpz_class const product = as_mpz(b) * as_mpz(field.times(1, w)) % m;
     CAPTURE(m, first, product);
-    REQUIRE(as_mpz(ring.times(b, w)) == product);
+    REQUIRE(as_mpz(ring.reduced(ring.times(b, w))) == product);
     ring.butterfly(a, b, w);
     REQUIRE((a <= largest && b <= largest));
     REQUIRE(as_mpz(ring.reduced(a)) == (first + product) % m);
@@ -76,7 +76,8 @@ TEST_CASE("Lazy butterflies are right at the ends of their ranges", "[field]") {
     check_butterflies(Ring31{WordField<u32>(m)}, m, m - 1);
   for (u64 const m : {u64{3}, (u64{1} << 32) + 15, (u64{1} << 62) - 57})
     check_butterflies(Ring62{WordField<u64>(m)}, m, 4 * m - 1);
-  check_butterflies(GoldilocksRing{}, kGoldilocks, ~u64{0});
+  check_butterflies(GoldilocksRing<u32>{}, kGoldilocks, ~u64{0});
+  check_butterflies(GoldilocksRing<u64>{}, kGoldilocks, ~u64{0});
   check_butterflies(StrictRing<u64>{WordField<u64>(~u64{58})}, ~u64{58}, ~u64{59});
 }
 

@@ -27,12 +27,12 @@ TEST_CASE("Warps move whole sectors, and meet no bank conflicts", "[ntt]") {
     std::vector<Pass> const passes = make_schedule(bits, bytes, route).passes;
     CHECK(passes.size() <= (bits <= 10 ? 1 : bits <= 18 ? 2 : bits <= 27 ? 3 : 4));
     for (Pass const& pass : passes) {
-      for (Addresses const& addresses : {pass.from, pass.to})
-        CHECK(distinct(addresses.tile, 32, [&](u32 at) { return at / (32 / bytes); }) == bytes);
+      for (Places const& addresses : {pass.from, pass.to})
+        CHECK(distinct(addresses, 32, [&](u32 at) { return at / (32 / bytes); }) == bytes);
       REQUIRE(pass.step_count <= kMaxSteps);
       u32 const banks = 128 / bytes;
       for (Step const& step : std::span(pass.steps, pass.step_count))
-        CHECK(distinct(step.cells, banks, [&](u32 cell) { return cell % banks; }) == banks);
+        CHECK(distinct(step.cells, banks, [&](u32 cell) { return cell % 128; }) == banks);
     }
   }
 }

@@ -189,6 +189,17 @@ class Lanes {
   CYCLOTOME_INLINE void write(int i, T value) {
     *cell<T>(i, Access::write) = value;
   }
+  /// The same by offsets in bytes, where a table holds them.
+  template <class T>
+  CYCLOTOME_INLINE T read_at(unsigned offset) {
+    CYCLOTOME_TELL_DETECTOR(record(Access::read, offset, sizeof(T)));
+    return *reinterpret_cast<T*>(scratch_ + offset);
+  }
+  template <class T>
+  CYCLOTOME_INLINE void write_at(unsigned offset, T value) {
+    CYCLOTOME_TELL_DETECTOR(record(Access::write, offset, sizeof(T)));
+    *reinterpret_cast<T*>(scratch_ + offset) = value;
+  }
   CYCLOTOME_INLINE void clear_bits(int i, unsigned bits) {
 #ifdef __CUDA_ARCH__
     atomicAnd(cell<unsigned>(i, Access::atomic), ~bits);

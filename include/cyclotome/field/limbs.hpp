@@ -147,7 +147,7 @@ class RowSum<u64, Count> {
       sum_[row + j] = partial + carry;
       carry = high + static_cast<u64>(sum_[row + j] < partial);
     }
-    sum_[row + Count] = carry;
+    sum_[row + Count] += carry;
   }
 
   template <class Choose>

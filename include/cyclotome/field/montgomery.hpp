@@ -28,19 +28,12 @@ class MontgomeryReducer {
 
   [[nodiscard]] CYCLOTOME_INLINE constexpr Value const& modulus() const { return modulus_; }
 
-  /// Two values below m, whose difference is the result before its one correction.
-  struct Difference {
-    Value plus;
-    Value minus;
-  };
-
-  /// t / R mod m, uncorrected. Needs t < m * R.
-  [[nodiscard]] CYCLOTOME_INLINE constexpr Difference reduce_lazily(
-      Limbs<Word, 2 * Count> const& t) const {
+  /// t / R mod m. Needs t < m * R.
+  [[nodiscard]] CYCLOTOME_INLINE constexpr Value reduce(Limbs<Word, 2 * Count> const& t) const {
     // Builds the multiple u * m, u < R, whose low half is t's. The high halves are both below m,
     // so their difference needs at most one correction, and no bit beyond the modulus's own.
     if constexpr (Count == 1) {
-      return {{t.word[1]}, {full_product(modulus_, {t.word[0] * inverse_}).word[1]}};
+      return subtract({t.word[1]}, {full_product(modulus_, {t.word[0] * inverse_}).word[1]});
     } else {
       RowSum<Word, Count> multiple;
       Value high{};
@@ -50,14 +43,26 @@ class MontgomeryReducer {
             i, modulus_, [&](Word so_far) -> Word { return (t.word[i] - so_far) * inverse_; });
         high.word[i] = t.word[Count + i];
       }
-      return {high, multiple.template total<Count>()};
+      return subtract(high, multiple.template total<Count>());
     }
   }
 
-  /// t / R mod m. Needs t < m * R.
-  [[nodiscard]] CYCLOTOME_INLINE constexpr Value reduce(Limbs<Word, 2 * Count> const& t) const {
-    Difference const difference = reduce_lazily(t);
-    return subtract(difference.plus, difference.minus);
+  /// a * b / R mod m, below 2m, with fewer additions. Needs a < m < R / 2.
+  [[nodiscard]] CYCLOTOME_INLINE constexpr Value multiply_loosely(Value const& a,
+                                                                  Value const& b) const {
+    if constexpr (Count == 1) {
+      auto const t = DoubleWord<Word>{a.word[0]} * b.word[0];
+      Word const digit = static_cast<Word>(t) * -inverse_;
+      return {static_cast<Word>((t + DoubleWord<Word>{digit} * modulus_.word[0]) >> Value::kBits)};
+    } else {
+      RowSum<Word, Count> sum;
+      CYCLOTOME_UNROLL
+      for (int i = 0; i < Count; ++i) {
+        sum.add_row(i, a, b.word[i]);
+        sum.add_chosen_row(i, modulus_, [&](Word so_far) -> Word { return so_far * -inverse_; });
+      }
+      return sum.template total<Count>();
+    }
   }
 
   /// a * b / R mod m. One factor must be below m.
@@ -67,16 +72,6 @@ class MontgomeryReducer {
   /// a * a / R mod m. Needs a * a < m * R.
   [[nodiscard]] CYCLOTOME_INLINE constexpr Value square(Value const& a) const {
     return reduce(full_square(a));
-  }
-  /// a * a / R mod m, and twice that if `bit` is 1. Needs a < m.
-  [[nodiscard]] CYCLOTOME_INLINE constexpr Value square_and_double(Value const& a, Word bit) const {
-    Value const squared = square(a);
-    Value complement = modulus_;
-    subtract_from(complement, squared);
-    // Taking m - x away adds x, and taking 0 away adds nothing.
-    CYCLOTOME_UNROLL
-    for (int i = 0; i < Count; ++i) complement.word[i] &= 0 - bit;
-    return subtract(squared, complement);
   }
   [[nodiscard]] CYCLOTOME_INLINE constexpr Value from_form(Value const& a) const {
     Limbs<Word, 2 * Count> wide{};
@@ -96,6 +91,13 @@ class MontgomeryReducer {
     Value complement = modulus_;
     subtract_from(complement, b);
     return subtract(a, complement);
+  }
+  /// Needs a < m. A GPU skips the work where a whole warp can; a CPU would guess wrongly.
+  [[nodiscard]] CYCLOTOME_INLINE constexpr Value doubled_if(Value const& a, bool doubles) const {
+    if constexpr (device::kIsGpu) return doubles ? add(a, a) : a;
+    Value addend{};
+    add_to(addend, a, Word{0} - static_cast<Word>(doubles));
+    return add(a, addend);
   }
 
  private:

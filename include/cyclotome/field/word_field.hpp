@@ -2,6 +2,8 @@
 // product is in Montgomery form, so data stays in ordinary form and is never converted.
 #pragma once
 
+#include <bit>
+
 #include "cyclotome/field/gmp.hpp"
 #include "cyclotome/field/montgomery.hpp"
 
@@ -34,10 +36,9 @@ class WordField {
   [[nodiscard]] CYCLOTOME_INLINE Element times(Element a, Scalar b) const {
     return joined(reducer_.multiply(split(a), split(b)));
   }
-  /// As `times`, but between -m and m, in two's complement.
-  [[nodiscard]] CYCLOTOME_INLINE Element times_lazily(Element a, Scalar b) const {
-    auto const difference = reducer_.reduce_lazily(full_product(split(a), split(b)));
-    return joined(difference.plus) - joined(difference.minus);
+  /// As `times`, but only below 2m. Needs the modulus's top bit clear.
+  [[nodiscard]] CYCLOTOME_INLINE Element times_loosely(Element a, Scalar b) const {
+    return joined(reducer_.multiply_loosely(split(b), split(a)));
   }
 
  private:
@@ -45,17 +46,9 @@ class WordField {
   static constexpr int kWords = 8 * sizeof(Integer) / kWordBits<Word>;
   using Value = Limbs<Word, kWords>;
 
-  static CYCLOTOME_INLINE Value split(Integer a) {
-    Value value{};
-    CYCLOTOME_UNROLL
-    for (int i = 0; i < kWords; ++i) value.word[i] = static_cast<Word>(a >> i * kWordBits<Word>);
-    return value;
-  }
+  static CYCLOTOME_INLINE Value split(Integer a) { return std::bit_cast<Value>(a); }
   static CYCLOTOME_INLINE Integer joined(Value const& value) {
-    Integer a = 0;
-    CYCLOTOME_UNROLL
-    for (int i = 0; i < kWords; ++i) a |= Integer{value.word[i]} << i * kWordBits<Word>;
-    return a;
+    return std::bit_cast<Integer>(value);
   }
 
   MontgomeryReducer<Word, kWords> reducer_;

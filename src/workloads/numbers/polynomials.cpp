@@ -1,6 +1,7 @@
 #include "workloads/numbers/polynomials.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>
