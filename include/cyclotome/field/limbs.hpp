@@ -185,7 +185,7 @@ CYCLOTOME_INLINE constexpr Limbs<Word, 2 * Count> full_product(Limbs<Word, Count
 /// Takes each cross product once, and doubles their sum.
 template <class Word, int Count>
 CYCLOTOME_INLINE constexpr Limbs<Word, 2 * Count> full_square(Limbs<Word, Count> const& a) {
-  if constexpr (Count == 1) return full_product(a, a);
+  if constexpr (Count * sizeof(Word) <= 8) return full_product(a, a);
   RowSum<Word, Count> cross;
   CYCLOTOME_UNROLL
   for (int i = 0; i < Count; ++i) cross.add_row(i, a, a.word[i], i + 1);

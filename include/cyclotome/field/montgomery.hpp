@@ -2,6 +2,8 @@
 // The form of x is x * R mod m. Make the object constexpr to fix the modulus at compile time.
 #pragma once
 
+#include <bit>
+
 #include "cyclotome/field/limbs.hpp"
 
 namespace cyclotome::field {
@@ -24,7 +26,7 @@ class MontgomeryReducer {
 
   MontgomeryReducer() = default;
   CYCLOTOME_INLINE constexpr explicit MontgomeryReducer(Value const& odd_modulus)
-      : modulus_(odd_modulus), inverse_(word_inverse(odd_modulus.word[0])) {}
+      : modulus_(odd_modulus), inverse_(word_inverse(static_cast<Inverse>(odd_modulus.low_128_bits()))) {}
 
   [[nodiscard]] CYCLOTOME_INLINE constexpr Value const& modulus() const { return modulus_; }
 
@@ -32,8 +34,12 @@ class MontgomeryReducer {
   [[nodiscard]] CYCLOTOME_INLINE constexpr Value reduce(Limbs<Word, 2 * Count> const& t) const {
     // Builds the multiple u * m, u < R, whose low half is t's. The high halves are both below m,
     // so their difference needs at most one correction, and no bit beyond the modulus's own.
-    if constexpr (Count == 1) {
-      return subtract({t.word[1]}, {full_product(modulus_, {t.word[0] * inverse_}).word[1]});
+    if constexpr (Value::kBits <= 64) {
+      using Whole = Limbs<Inverse, 1>;
+      auto const halves = std::bit_cast<Limbs<Inverse, 2>>(t);
+      Inverse const multiple =
+          full_product(std::bit_cast<Whole>(modulus_), Whole{halves.word[0] * inverse_}).word[1];
+      return subtract(std::bit_cast<Value>(halves.word[1]), std::bit_cast<Value>(multiple));
     } else {
       RowSum<Word, Count> multiple;
       Value high{};
@@ -59,7 +65,7 @@ class MontgomeryReducer {
       CYCLOTOME_UNROLL
       for (int i = 0; i < Count; ++i) {
         sum.add_row(i, a, b.word[i]);
-        sum.add_chosen_row(i, modulus_, [&](Word so_far) -> Word { return so_far * -inverse_; });
+        sum.add_chosen_row(i, modulus_, [&](Word so_far) -> Word { return so_far * -static_cast<Word>(inverse_); });
       }
       return sum.template total<Count>();
     }
@@ -101,8 +107,11 @@ class MontgomeryReducer {
   }
 
  private:
+  /// Up to 64 bits, one step of the whole width takes fewer instructions than one for each word.
+  using Inverse = std::conditional_t<Value::kBits == 64, u64, Word>;
+
   Value modulus_;
-  Word inverse_;  // 1 / m mod 2^(word bits)
+  Inverse inverse_;  // 1 / m, to all its bits
 };
 
 template <class Word, int Count>
