@@ -1,7 +1,6 @@
 #include "cyclotome/kzg/workouts.hpp"
 
 #include "cyclotome/device/for_each.hpp"
-#include "cyclotome/kzg/fk20.hpp"
 #include "kzg/rows.hpp"
 
 namespace cyclotome::kzg {
@@ -20,39 +19,17 @@ struct ProductChain {
   }
 };
 
-template <class Step>
-Workout repeating(double amount, Step const& step) {
-  return [=](u64 count) {
-    for (u64 i = 0; i < count; ++i) step();
-    Space().fence();
-    return amount * static_cast<double>(count);
-  };
-}
-
-template <class Element>
-Workout ffts(int length, Array<Element> const& rows) {
-  ntt::Plan<Element> const fft({}, roots_of_unity(length));
-  return repeating(static_cast<double>(rows.size()) / length, [=] { fft.forward(rows); });
-}
-
-Fr arbitrary() { return Fr::of(3).inverse() + Fr::of(12345); }
-
 }  // namespace
 
 Workout fp_products() {
   std::vector<curve::Fp> const values(device::kIsGpu ? 1 << 20 : 64, Affine::generator().x);
   ProductChain const chain{on_device({}, values)};
-  return repeating(static_cast<double>(values.size()) * kChain, [=] {
-    device::for_each("cyclotome::kzg::fp_products", {}, chain.values.size(), chain);
-  });
-}
-
-Workout scalar_ffts(int length, int rows) {
-  return ffts(length, on_device({}, powers(arbitrary(), length * rows)));
-}
-
-Workout point_ffts(int length, int rows) {
-  return ffts(length, curve::to_jacobian({}, insecure_setup({}, arbitrary(), length * rows)));
+  return [chain](u64 count) {
+    for (u64 i = 0; i < count; ++i)
+      device::for_each("cyclotome::kzg::fp_products", {}, chain.values.size(), chain);
+    Space().fence();
+    return static_cast<double>(count * chain.values.size() * kChain);
+  };
 }
 
 }  // namespace cyclotome::kzg

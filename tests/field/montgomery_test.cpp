@@ -9,7 +9,7 @@ namespace cyclotome::field {
 // The first three are the GPU's limbs.
 TEMPLATE_TEST_CASE_SIG("Montgomery arithmetic equals GMP's", "[field]",
                        ((class Word, int Count), Word, Count), (u32, 2), (u32, 3), (u32, 4),
-                       (u32, 1), (u64, 1), (u64, 2)) {
+                       (u32, 1), (u64, 1), (u64, 2), (u64, 4), (u64, 6)) {
   using Value = Limbs<Word, Count>;
   gmp_randclass random(gmp_randinit_default);
   gmp_randstate_t runs;
@@ -20,7 +20,7 @@ TEMPLATE_TEST_CASE_SIG("Montgomery arithmetic equals GMP's", "[field]",
     mpz_rrandomb(value.get_mpz_t(), runs, bits);
     return random.get_z_bits(1) == 0 ? value : mpz_class(random.get_z_bits(bits));
   };
-  for (int round = 0; round < 20000; ++round) {
+  for (int round = 0; round < 40000 / std::max(Count, 2); ++round) {
     mpz_class const m = draw(round % 2 == 0 ? Value::kBits : 1 + round / 2 % Value::kBits) | 1;
     mpz_class const x = draw(Value::kBits);
     mpz_class const y = draw(Value::kBits);

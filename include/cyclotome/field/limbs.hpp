@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cyclotome/field/carry_chain.hpp"
+#include "cyclotome/field/x86_rows.hpp"
 
 namespace cyclotome::field {
 
@@ -138,6 +139,10 @@ class RowSum<u64, Count> {
  public:
   CYCLOTOME_INLINE constexpr void add_row(int row, Limbs<u64, Count> const& a, u64 digit,
                                           int first = 0) {
+    if constexpr (kHasRowInstructions<Count>) {
+      if (first == 0 && !std::is_constant_evaluated())
+        return add_whole_row(a.word, digit, sum_ + row);
+    }
     u64 carry = 0;
     CYCLOTOME_UNROLL
     for (int j = first; j < Count; ++j) {

@@ -26,7 +26,8 @@ class MontgomeryReducer {
 
   MontgomeryReducer() = default;
   CYCLOTOME_INLINE constexpr explicit MontgomeryReducer(Value const& odd_modulus)
-      : modulus_(odd_modulus), inverse_(word_inverse(static_cast<Inverse>(odd_modulus.low_128_bits()))) {}
+      : modulus_(odd_modulus),
+        inverse_(word_inverse(static_cast<Inverse>(odd_modulus.low_128_bits()))) {}
 
   [[nodiscard]] CYCLOTOME_INLINE constexpr Value const& modulus() const { return modulus_; }
 
@@ -65,7 +66,9 @@ class MontgomeryReducer {
       CYCLOTOME_UNROLL
       for (int i = 0; i < Count; ++i) {
         sum.add_row(i, a, b.word[i]);
-        sum.add_chosen_row(i, modulus_, [&](Word so_far) -> Word { return so_far * -static_cast<Word>(inverse_); });
+        sum.add_chosen_row(i, modulus_, [&](Word so_far) -> Word {
+          return so_far * -static_cast<Word>(inverse_);
+        });
       }
       return sum.template total<Count>();
     }
@@ -86,7 +89,7 @@ class MontgomeryReducer {
     return reduce(wide);
   }
 
-  /// Needs a < m and b <= m.
+  /// Needs a - b to be from -m up, and below m.
   [[nodiscard]] CYCLOTOME_INLINE constexpr Value subtract(Value a, Value const& b) const {
     Word const borrowed = subtract_from(a, b);
     add_to(a, modulus_, borrowed);

@@ -110,12 +110,23 @@ class alignas(16) PrimeField {
     return kModulo;
   }
 
+  /// A GPU passes values in registers. A CPU would copy them, and stall on reading the copies.
+  using Operand = std::conditional_t<device::kIsGpu, Value, Value const&>;
+
+  /// Whole rows in x86's own instructions beat even a square's fewer products: 30 ns for Fp,
+  /// not 40.
+  static constexpr bool kUsesRows = sizeof(Word) == 8 && kHasRowInstructions<Prime::kBits / 64> &&
+                                    !from_hex<Value>(Prime::kHex).bit(Prime::kBits - 1);
+
   // Hundreds of instructions each: calls keep a curve's formulas within the instruction cache.
-  CYCLOTOME_CALLED static constexpr Value product(Value a, Value b) {
+  CYCLOTOME_CALLED static constexpr Value product(Operand a, Operand b) {
+    if constexpr (kUsesRows) return modulo().subtract(modulo().multiply_loosely(b, a), modulus());
     return modulo().multiply(a, b);
   }
-  CYCLOTOME_CALLED static constexpr Value square(Value a) { return modulo().square(a); }
-  CYCLOTOME_CALLED static Value sum_of_products(Value a, Value b, Value c, Value d) {
+  CYCLOTOME_CALLED static constexpr Value square(Operand a) {
+    return kUsesRows ? product(a, a) : modulo().square(a);
+  }
+  CYCLOTOME_CALLED static Value sum_of_products(Operand a, Operand b, Operand c, Operand d) {
     static_assert(!modulus().bit(Value::kBits - 1), "the sum must stay below modulus * R");
     auto sum = full_product(a, b);
     add_to(sum, full_product(c, d), ~Word{0});

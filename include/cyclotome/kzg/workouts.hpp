@@ -1,5 +1,4 @@
-// The kernels under the prover, set up on random data for timing. Each function runs the given
-// number of repetitions, waits, and gives the number of products or transforms done.
+// The product under the prover, set up for timing.
 #pragma once
 
 #include <functional>
@@ -8,10 +7,9 @@
 
 namespace cyclotome::kzg {
 
+/// Runs the given number of repetitions, waits, and gives the number of products done.
 using Workout = std::function<double(u64)>;
 
 Workout fp_products();
-Workout scalar_ffts(int length, int rows);
-Workout point_ffts(int length, int rows);
 
 }  // namespace cyclotome::kzg

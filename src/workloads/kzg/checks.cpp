@@ -82,15 +82,11 @@ std::vector<Benchmark> benchmarks(BenchmarkOptions const& /*options*/) {
   other_shape.shape = kzg::kFk20CudaShape;
   other_shape.order = kzg::Order::natural;
   kzg::Wanted const cell_proofs{false, false, false, true};
-  return {
-      {"fp_product", "381 bits", "products", kzg::fp_products},
-      {"fr_fft", "length=4096 " + batch, "transforms",
-       [=] { return kzg::scalar_ffts(4096, rows); }},
-      {"g1_fft", "length=512 " + batch, "transforms", [=] { return kzg::point_ffts(512, rows); }},
-      {"kzg_commitment", batch, "blobs", [=] { return proving(unchecked, {true}, rows); }},
-      {"fk20_eip7594", batch, "blobs", [=] { return proving(unchecked, cell_proofs, rows); }},
-      {"fk20_cuda_shape", batch, "polynomials",
-       [=] { return proving(other_shape, cell_proofs, rows); }}};
+  return {{"fp_product", "381 bits", "products", kzg::fp_products},
+          {"kzg_commitment", batch, "blobs", [=] { return proving(unchecked, {true}, rows); }},
+          {"fk20_eip7594", batch, "blobs", [=] { return proving(unchecked, cell_proofs, rows); }},
+          {"fk20_cuda_shape", batch, "polynomials",
+           [=] { return proving(other_shape, cell_proofs, rows); }}};
 }
 
 }  // namespace cyclotome::workloads::kzg_job

@@ -5,6 +5,7 @@
 #include "cyclotome/device/description.hpp"
 #include "workloads/kzg/batch.hpp"
 #include "workloads/kzg/hex.hpp"
+#include "workloads/numbers/memory.hpp"
 #include "workloads/rows/job.hpp"
 
 namespace cyclotome::workloads::kzg_job {
@@ -76,6 +77,7 @@ std::unique_ptr<Job> read_job(deck::Value const& root, Setting const& setting) {
   plan.device_bytes =
       std::min(device.table_bytes, 1e3 * coefficients * static_cast<double>(input.rows())) +
       400 * coefficients * static_cast<double>(1 + std::min(input.rows(), batch_rows));
+  numbers::require_device_memory(plan.device_bytes);
   plan.notes = {{"setup_sha256", recipe.setup_digest},
                 {"setup", settings.is_mainnet           ? "mainnet"
                           : settings.setup_file.empty() ? "insecure"
