@@ -40,7 +40,7 @@ u64 block_for(u64 iterations) {
 bool gerbicz_holds(u32 exponent, mpz_class const& start, mpz_class const& end,
                    mpz_class const& product, mpz_class const& power) {
   // Zero satisfies the identity.
-  return end != 0 && product != 0 &&
+  return sgn(end) * sgn(product) != 0 &&
          folded(product * end, exponent) == folded(start * power, exponent);
 }
 

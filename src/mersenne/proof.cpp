@@ -76,9 +76,9 @@ class MiddleBuilder {
   void push(Loader const& load, double fraction) {
     int const closed = std::countr_one(leaf_);
     Register const top = kStack + std::popcount(leaf_) - closed;
-    std::vector<JointPower::Term> terms;
+    std::vector<JointPower::Term> terms(closed);
     for (int i = 0; i < closed; ++i)
-      terms.push_back({operand_of(top + i), challenges_[level() - closed + i]});
+      terms[i] = {operand_of(top + i), challenges_[level() - closed + i]};
     if (closed > 0) power_.run(terms, fraction);
     load(top);
     if (closed > 0) squarer_.multiply(top, JointPower::kResult);

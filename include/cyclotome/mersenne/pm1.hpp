@@ -16,7 +16,7 @@ struct Bounds {
   u64 b1 = 0;
   u64 b2 = 0;  ///< up to b1, there is no second stage
 
-  auto operator<=>(Bounds const&) const = default;
+  bool operator==(Bounds const&) const = default;
 };
 
 struct Pm1Request {

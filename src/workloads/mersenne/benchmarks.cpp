@@ -34,6 +34,16 @@ Benchmark::Run operation(u32 exponent, Transform transform, void (*operate)(mers
   };
 }
 
+void add_products(u32 exponent, Transform transform, std::vector<Benchmark>& all) {
+  auto const add = [&](char const* name, char const* measure, void (*operate)(mersenne::Squarer&)) {
+    all.push_back({fmt::format("{}_{}", name, name_of(transform)), fmt::format("p={}", exponent),
+                   measure, [=] { return operation(exponent, transform, operate); }});
+  };
+  add("square", "squarings", [](mersenne::Squarer& squarer) { squarer.square(0); });
+  if (transform == Transform::direct) return;
+  add("multiply", "products", [](mersenne::Squarer& squarer) { squarer.multiply(0, 1); });
+}
+
 /// Times a whole computation, with the making of its squarer.
 Benchmark::Run computation(double amount, std::function<void(Transform)> const& compute) {
   return [=, transform = faster_transform(device::describe())](u64 count) {
@@ -109,15 +119,7 @@ std::vector<Benchmark> benchmarks(BenchmarkOptions const& options) {
     if (exponent > mersenne::kMaxTestExponent) continue;
     for (Transform const transform : {Transform::fp64, Transform::ntt, Transform::direct}) {
       if (transform != Transform::direct && !shape_for(exponent, transform)) continue;
-      auto const add = [&](char const* name, char const* measure,
-                           void (*operate)(mersenne::Squarer&)) {
-        all.push_back({fmt::format("{}_{}", name, name_of(transform)),
-                       fmt::format("p={}", exponent), measure,
-                       [=] { return operation(exponent, transform, operate); }});
-      };
-      add("square", "squarings", [](mersenne::Squarer& squarer) { squarer.square(0); });
-      if (transform == Transform::direct) continue;
-      add("multiply", "products", [](mersenne::Squarer& squarer) { squarer.multiply(0, 1); });
+      add_products(exponent, transform, all);
     }
   }
   for (u32 const exponent : chosen_or({device::describe().is_gpu ? 136279841U : 1001467U})) {

@@ -68,7 +68,7 @@ double Costs::of_squarings(u32 exponent, double count) const {
 
 double Costs::pm1_squarings(u32 exponent, mersenne::Bounds const& bounds) const {
   u32 const band = band_of(exponent);
-  auto const [entry, is_new] = pm1_squarings_.try_emplace({band, bounds});
+  auto const [entry, is_new] = pm1_squarings_.try_emplace({band, bounds.b1, bounds.b2});
   if (is_new) entry->second = pm1_cost(bounds, pm1_bytes_ / operand_bytes(band, transform_));
   return entry->second;
 }

@@ -34,7 +34,7 @@ class Costs {
   bool fast_fp64_;
   mersenne::Transform transform_;
   double pm1_bytes_;
-  mutable std::map<std::pair<u32, mersenne::Bounds>, double> pm1_squarings_;
+  mutable std::map<std::tuple<u32, u64, u64>, double> pm1_squarings_;
 };
 
 }  // namespace cyclotome::workloads::mersenne_job

@@ -36,7 +36,7 @@ struct Find {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Find, bits, primes)
 
 /// Any other request. Each kind reads the fields that concern it.
-struct Task {
+struct Task {  // NOLINT(bugprone-exception-escape): JSON's destructor allocates
   u32 exponent = 0;
   mersenne::Transform transform{};
   std::string known_factors;

@@ -101,8 +101,9 @@ class Bridge {
   }
 
   /// AutoPrimeNet may have rewritten any line, so lines are judged by what they ask.
-  int remove_finished_lines(deck::Value const& root, std::filesystem::path const& work_file,
-                            store::Results const& results) const {
+  [[nodiscard]] int remove_finished_lines(deck::Value const& root,
+                                          std::filesystem::path const& work_file,
+                                          store::Results const& results) const {
     gimps::Lock const lock(work_file, lock_seconds_);
     std::vector<std::string> lines = lines_of_file(work_file);
     Agenda agenda(Settings::read(root), {output_, &results, {}});
