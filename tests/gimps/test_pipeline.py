@@ -111,6 +111,21 @@ def test_a_lost_residue_lowers_the_power_and_keeps_the_result(cyclotome, lost, p
     ] * bool(power)
 
 
+def test_residues_that_cannot_be_written_cost_only_the_proof(cyclotome):
+    (cyclotome.folder / "out/residues").mkdir(parents=True)
+    (cyclotome.folder / "out/residues/521-1").symlink_to("absent/folder")
+    done = cyclotome("run", cyclotome.deck("exponents: [521]\ntest:"))
+    assert "cannot save" in done.stderr
+    assert claims(cyclotome, "status", "proof") == [("P", None)]
+
+
+def test_long_steps_start_first(cyclotome):
+    lines = "Test=9689\nFactor=48205429,50,51\nTest=21701\nTest=19937\n"
+    (cyclotome.folder / "worktodo.txt").write_text(lines)
+    log = cyclotome("run", cyclotome.deck("exponents: {worktodo: worktodo.txt}")).stdout
+    assert re.findall(r"M(\d+) (?:is prime|has the)", log)[:2] == ["21701", "19937"]
+
+
 def test_verify_judges_proofs_and_folders(cyclotome):
     cyclotome.run("exponents: [10007]\ntest:")
     proof = cyclotome.folder / "out/proof/10007-3.proof"

@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "cluster/log.hpp"
+#include "cyclotome/device/capacity.hpp"
 #include "cyclotome/device/description.hpp"
 #include "deck/input_error.hpp"
 #include "gimps/proof_file.hpp"
@@ -33,6 +34,8 @@ class Worker final : public cluster::Worker {
   explicit Worker(Message const& settings)
       : output_(settings.at("output").get<std::string>()), pm1_bytes_(settings.at("pm1_bytes")) {
     if (pm1_bytes_ < 0) pm1_bytes_ = device::describe().table_bytes;
+    // A deck may have been written for a larger device.
+    pm1_bytes_ = std::min(pm1_bytes_, 0.8 * device::capacity_bytes());
   }
 
   Message run(Message const& task, cluster::Overseer& overseer) override try {
