@@ -15,8 +15,8 @@ bool found(Pm1Result const& result, mpz_class const& factor) {
   return std::ranges::count(result.factors, factor) == 1;
 }
 
-/// The rows whose cost in bits squared lies in (least, most], straight through and stopped.
-void check_published_factors(double least, double most, int stops) {
+/// The rows that suit a CPU, straight through and stopped about so many times.
+void check_published_factors(int stops) {
   int count = 0;
   for (auto const& row : test::vectors("mersenne/pm1.csv")) {
     Pm1Request request{static_cast<u32>(std::stoul(row[0])),
@@ -24,8 +24,7 @@ void check_published_factors(double least, double most, int stops) {
                        {std::stoull(row[1]), std::stoull(row[2])},
                        kAmpleBytes};
     double const products = pm1_cost(request.bounds, 100);
-    double const work = products * request.exponent;
-    if (request.exponent > 2'000'000 || work <= least || work > most) continue;
+    if (request.exponent > 2'000'000) continue;
     CAPTURE(request.exponent);
     auto const search = [&](Context const& context) { return pm1(request, context); };
     auto const stride = static_cast<u64>(products / stops);
@@ -51,8 +50,8 @@ bool is_promised(u64 q, u32 exponent, Bounds const& bounds) {
 
 }  // namespace
 
-TEST_CASE("Published P-1 factors", "[pm1]") { check_published_factors(0, 7e8, 10); }
-TEST_CASE("Slow published P-1 factors", "[pm1][long]") { check_published_factors(7e8, 1e12, 30); }
+TEST_CASE("Published P-1 factors", "[pm1]") { check_published_factors(10); }
+TEST_CASE("Published P-1 factors, stopped often", "[pm1][long]") { check_published_factors(100); }
 
 TEST_CASE("The second stage misses no prime, whatever its memory", "[pm1]") {
   // 2^4621 - 1 has this factor, whose k ends in the prime 2843.
