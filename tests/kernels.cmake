@@ -1,6 +1,6 @@
 # These call kernels' own code on the host, which a GPU build compiles for the device.
 if(NOT Kokkos_ENABLE_CUDA)
-  add_executable(kernel_tests field/montgomery_test.cpp field/mersenne_fields_test.cpp field/word_field_test.cpp
+  add_executable(kernel_tests field/montgomery_test.cpp field/mersenne_fields_test.cpp field/word_field_test.cpp field/division_test.cpp
                               mersenne/divisor_tests_test.cpp ntt/butterflies_test.cpp)
   target_link_libraries(kernel_tests PRIVATE test_main cyclotome_library)
   cyclotome_holds_kernels(kernel_tests)

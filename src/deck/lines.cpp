@@ -98,7 +98,7 @@ std::optional<std::string_view> Fields::next() {
   char const other = separator_ == ' ' ? '\t' : separator_;
   std::size_t end = 0;
   for (bool in_quotes = false; end < rest_.size(); ++end) {
-    in_quotes ^= rest_[end] == '"';
+    if (rest_[end] == '"') in_quotes = !in_quotes;
     if (!in_quotes && (rest_[end] == separator_ || rest_[end] == other)) break;
   }
   std::string_view field = without_blanks(rest_.substr(0, end));

@@ -108,9 +108,7 @@ CYCLOTOME_INLINE void power_by_division(Cases const& cases, i64 row, Divisor con
   CYCLOTOME_ROLLED
   for (int step = 2 * exponent.bit_length() - 1; step >= 0; --step) {
     if (step % 2 == 0 && exponent.bits(step / 2, 1) == 0) continue;
-    Value factor = base;
-    if (step % 2 == 1) factor = power;
-    power = divisor.multiply(power, factor);
+    power = divisor.multiply(power, step % 2 == 1 ? power : base);
   }
   cases.store(power, cases.results, row);
 }

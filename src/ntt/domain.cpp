@@ -49,7 +49,7 @@ mpz_class bls12_381_r() { return mpz_class(std::string(curve::ScalarPrime::kHex)
 
 void require_field(mpz_class const& modulus) {
   if (modulus == bls12_381_r()) return;
-  if (modulus < 3 || modulus >> 128 != 0)
+  if (modulus < 3 || (modulus >> 128) != 0)
     throw std::invalid_argument("the modulus must be an odd prime below 2^128");
   // Baillie, Pomerance, Selfridge and Wagstaff's test, which no known composite passes.
   if (mpz_probab_prime_p(modulus.get_mpz_t(), 25) == 0) {

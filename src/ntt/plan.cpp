@@ -29,9 +29,16 @@ void require_rows(std::size_t size, u64 length, Order order) {
 }
 
 template <class Element>
+void require_factors(Array<Element> const& rows, Array<Element> const& other) {
+  require(!kIsPoint<Element>, "points have no product");
+  require(rows.size() == other.size(), "the two arrays differ in size");
+}
+
+template <class Element>
 mpz_class const& fitting(mpz_class const& modulus) {
-  require(std::is_class_v<Element> ? modulus == bls12_381_r() : modulus >> 8 * sizeof(Element) == 0,
-          "the modulus does not suit the plan's type of element");
+  require(
+      std::is_class_v<Element> ? modulus == bls12_381_r() : (modulus >> 8 * sizeof(Element)) == 0,
+      "the modulus does not suit the plan's type of element");
   return modulus;
 }
 
@@ -51,13 +58,16 @@ void bit_reverse(device::Space const& space, Array<Element> const& rows, u64 len
                    SwapReversed<Element>{rows.data(), bits});
 }
 
-template <class Element>
-class Plan<Element>::Engine {
- public:
-  using Scalar = ScalarOf<Element>;
+namespace detail {
 
-  /// What an inverse multiplies its result by.
-  enum class Scale { none, by_length, by_length_and_radix };
+/// What an inverse multiplies by: 1, 1 / length, or radix / length.
+enum class Scale { none, by_length, by_length_and_radix };
+
+template <class Element>
+class Engine {
+ public:
+  using Rows = Array<Element>;
+  using Scalar = ScalarOf<Element>;
 
   struct Request {
     Direction direction;
@@ -99,16 +109,18 @@ class Plan<Element>::Engine {
     u64 const group = std::max<u64>(bytes / sizeof(Element) / length_, 1) * length_;
     for (u64 first = 0; first < rows.size(); first += group) {
       Rows const some(rows.data() + first, std::min(group, rows.size() - first));
-      if (is_staged_) {
-        run_staged(some, request);
-      } else {
+      if (!is_staged_) {
         run_reference(some, request);
+      } else if constexpr (kIsPoint<Element>) {
+        run_stages(some, request);
+      } else {
+        run_passes(some, request);
       }
       if (request.other != nullptr) request.other += some.size();
     }
   }
 
-  Staged const& staged(Request const& request) requires kHasProducts {
+  Staged const& staged(Request const& request) {
     return cached(staged_, std::pair{request.direction, request.order}, [&] {
       Schedule const schedule = make_schedule(length_bits_, sizeof(Element), request.route());
       auto const twiddles = device::uninitialized<Scalar>("cyclotome::ntt::twiddles", length_);
@@ -129,7 +141,7 @@ class Plan<Element>::Engine {
     return (found != cache.end() ? found : cache.emplace(key, make()).first)->second;
   }
 
-  void run_staged(Rows const& rows, Request const& request) requires kHasProducts {
+  void run_passes(Rows const& rows, Request const& request) {
     auto const& [passes, twiddles] = staged(request);
     Element* between = rows.data();
     if (request.order == Order::natural && passes.size() > 1) between = spare(rows.size());
@@ -152,7 +164,7 @@ class Plan<Element>::Engine {
     }
   }
 
-  void run_staged(Rows const& rows, Request const& request) requires(!kHasProducts) {
+  void run_stages(Rows const& rows, Request const& request) {
     for (int stage = 0; stage < length_bits_; ++stage) {
       device::for_each("cyclotome::ntt::point_stage", space_, rows.size() / 2,
                        PointStage{{field_},
@@ -169,7 +181,7 @@ class Plan<Element>::Engine {
   }
 
   void run_reference(Rows const& rows, Request const& request) {
-    if constexpr (kHasProducts) {
+    if constexpr (!kIsPoint<Element>) {
       if (request.other != nullptr) {
         device::for_each("cyclotome::ntt::multiply", space_, rows.size(),
                          MultiplyPointwise<Element>{field_, rows.data(), request.other});
@@ -225,7 +237,7 @@ class Plan<Element>::Engine {
   }
 
   /// One for each coefficient, or without a shift one for all.
-  Array<Scalar> const& factor_table(Scale scale) requires kHasProducts {
+  Array<Scalar> const& factor_table(Scale scale) {
     return cached(factor_tables_, scale, [&] {
       auto table = device::uninitialized<Scalar>("cyclotome::ntt::factors",
                                                  domain_.shift() == 1 ? 1 : length_);
@@ -237,7 +249,7 @@ class Plan<Element>::Engine {
   }
 
   void fill(Scalar* table, i64 size, Powers<Scalar> const& powers, Scalar const& factor,
-            BitWeights<kMaxLengthBits> const& exponent) const requires kHasProducts {
+            BitWeights<kMaxLengthBits> const& exponent) const {
     device::for_each("cyclotome::ntt::fill_table", space_, size,
                      FillTable<Scalar>{field_, powers, factor, exponent, table});
   }
@@ -265,9 +277,11 @@ class Plan<Element>::Engine {
   Rows spare_;
 };
 
+}  // namespace detail
+
 template <class Element>
 Plan<Element>::Plan(device::Space const& space, Domain const& domain, Backend backend)
-    : engine_(std::make_shared<Engine>(space, domain, backend)) {}
+    : engine_(std::make_shared<detail::Engine<Element>>(space, domain, backend)) {}
 
 template <class Element>
 void Plan<Element>::forward(Rows const& rows, Order order) const {
@@ -276,7 +290,7 @@ void Plan<Element>::forward(Rows const& rows, Order order) const {
 
 template <class Element>
 void Plan<Element>::inverse(Rows const& rows, Order order) const {
-  engine_->transform(rows, {Direction::inverse, order, Engine::Scale::by_length});
+  engine_->transform(rows, {Direction::inverse, order, detail::Scale::by_length});
 }
 
 template <class Element>
@@ -285,24 +299,23 @@ void Plan<Element>::unscaled_inverse(Rows const& rows, Order order) const {
 }
 
 template <class Element>
-void Plan<Element>::inverse_of_product(Rows const& rows, Rows const& other,
-                                       Order order) const requires kHasProducts {
-  require(rows.size() == other.size(), "the two arrays differ in size");
+void Plan<Element>::inverse_of_product(Rows const& rows, Rows const& other, Order order) const {
+  require_factors(rows, other);
   // Taken as a scalar, `other` is divided by the radix.
   engine_->transform(rows,
-                     {Direction::inverse, order, Engine::Scale::by_length_and_radix, other.data()});
+                     {Direction::inverse, order, detail::Scale::by_length_and_radix, other.data()});
 }
 
 template <class Element>
-void Plan<Element>::convolve(Rows const& rows, Rows const& other) const requires kHasProducts {
-  require(rows.size() == other.size(), "the two arrays differ in size");
+void Plan<Element>::convolve(Rows const& rows, Rows const& other) const {
+  require_factors(rows, other);
   forward(rows, fastest_order());
   if (other.data() != rows.data()) forward(other, fastest_order());
   inverse_of_product(rows, other, fastest_order());
 }
 
 template <class Element>
-void Plan<Element>::square(Rows const& rows) const requires kHasProducts {
+void Plan<Element>::square(Rows const& rows) const {
   convolve(rows, rows);
 }
 
@@ -312,9 +325,11 @@ Order Plan<Element>::fastest_order() const {
 }
 
 template <class Element>
-Array<Element> Plan<Element>::twiddles(Direction direction) const requires kHasProducts {
-  require(std::has_single_bit(engine_->length()), "only a power of two has a staged transform");
-  return engine_->staged({direction, Order::natural}).twiddles;
+Array<Element> Plan<Element>::twiddles(Direction direction) const {
+  require(!kIsPoint<Element> && std::has_single_bit(engine_->length()),
+          "only a power of two of numbers has stored twiddles");
+  if constexpr (!kIsPoint<Element>) return engine_->staged({direction, Order::natural}).twiddles;
+  return {};
 }
 
 #define CYCLOTOME_INSTANTIATE(Element) \

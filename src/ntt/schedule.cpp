@@ -148,7 +148,7 @@ class Scheduler {
   }
 
   /// Values are filled up with the bits that lie furthest apart in memory.
-  [[nodiscard]] Arrangement arrange(Bits const& tile, Bits const& stages, Layout layout) const {
+  static Arrangement arrange(Bits const& tile, Bits const& stages, Layout layout) {
     Arrangement step{stages, layout.sorted(without(tile, stages)), static_cast<int>(stages.size())};
     step.values.insert(step.values.end(), step.lanes.begin() + kLaneBits, step.lanes.end());
     step.lanes.resize(kLaneBits);

@@ -26,12 +26,12 @@ struct PassKernel {
   Pass pass;
 
   CYCLOTOME_INLINE void operator()(Lanes& lanes) const {
-    int const span_bits = pass.team_bits + pass.tile_bits;
-    i64 const origin = i64{lanes.team() >> pass.team_bits} << span_bits;
+    int const bit_count = pass.team_bits + pass.tile_bits;
+    i64 const origin = i64{lanes.team() >> pass.team_bits} << bit_count;
     u32 const team = lanes.team() & ((1 << pass.team_bits) - 1);
     u32 const source = (team & pass.low_team_mask) << pass.team_shifts[0] |
                        (team & ~pass.low_team_mask) << pass.team_shifts[1];
-    u32 const target = pass.changes_layout ? device::reversed_bits(source, span_bits) : source;
+    u32 const target = pass.changes_layout ? device::reversed_bits(source, bit_count) : source;
     // The last tile of short rows may reach past the end.
     auto const size = static_cast<int>(device::smaller<i64>(data.size - origin, kMaxLength));
     /// Calls f(lane, i, the lane's first address, value i's distance from it, whether it exists).

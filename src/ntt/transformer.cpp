@@ -108,7 +108,7 @@ class FieldTransformer final : public Transformer {
       if (check_) check_->add_coefficients(rows, 1);
       bit_reverse(space_, rows, task_.length, task_.backend);
       end_with_coefficients(rows, Order::bit_reversed);
-    } else if constexpr (Plan<Element>::kHasProducts) {
+    } else if constexpr (!kIsPoint<Element>) {
       forward(rows);
       if (task_.operation == Operation::convolve) forward(other);
       Rows const& factor = task_.operation == Operation::convolve ? other : rows;

@@ -35,7 +35,7 @@ TEMPLATE_TEST_CASE_SIG("Montgomery arithmetic equals GMP's", "[field]",
     REQUIRE(plain(modulo.add(a, b)) == (x + y) % m);
     REQUIRE(plain(modulo.subtract(a, b)) == (x + y * (m - 1)) % m);
     REQUIRE(plain(modulo.multiply(a, b)) == x * y % m);
-    if (m >> (Value::kBits - 1) == 0) {
+    if ((m >> (Value::kBits - 1)) == 0) {
       mpz_class const loose = to_mpz(modulo.multiply_loosely(a, to_limbs<Value>(y)));
       REQUIRE((loose < 2 * m && loose % m == x * y % m));
     }

@@ -22,10 +22,10 @@ inline mpz_class awkward_number(std::mt19937_64& random, u64 bits) {
 
 struct Powers {
   std::vector<std::array<mpz_class, 3>> rows;
-  std::array<std::size_t, 3> limbs;
+  std::array<std::size_t, 3> limbs{};
 
   /// Half of the numbers fill their limbs, and a fifth of the moduli are even.
-  Powers(std::size_t count, std::array<u64, 3> const& bits) : rows(count), limbs{} {
+  Powers(std::size_t count, std::array<u64, 3> const& bits) : rows(count) {
     std::mt19937_64 random(count + bits[0] + bits[1] + bits[2]);
     for (auto& row : rows) {
       for (int i = 0; i < 3; ++i) {

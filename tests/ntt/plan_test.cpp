@@ -102,6 +102,7 @@ TEST_CASE("A plan refuses what does not fit it", "[plan]") {
   using std::invalid_argument;
   auto const three = test::on_device(std::vector<u32>(3));
   CHECK_THROWS_AS(Plan<u32>({}, Domain::cyclic(kGoldilocks, 4, 7)), invalid_argument);
+  CHECK_THROWS_AS(Plan<G1>({}, Domain::cyclic(kR, 1, 7)).square({}), invalid_argument);
   CHECK_THROWS_AS(Plan<Fr>({}, Domain::cyclic(17, 4, 3)), invalid_argument);
   CHECK_THROWS_AS(Plan<u32>({}, Domain::cyclic(17, 2, 3)).forward(three), invalid_argument);
   CHECK_THROWS_AS(Plan<u32>({}, Domain::cyclic(7, 3, 3)).forward(three, Order::bit_reversed),

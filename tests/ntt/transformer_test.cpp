@@ -5,6 +5,7 @@
 #include <map>
 #include <random>
 
+#include "cyclotome/device/capacity.hpp"
 #include "cyclotome/field/wide_integers.hpp"
 #include "ntt/orders.hpp"
 #include "test.hpp"
@@ -217,13 +218,18 @@ TEST_CASE("Lengths of several passes are right where sampled", "[ntt]") {
 }
 
 TEST_CASE("Every length that memory allows is right where sampled", "[ntt][long]") {
+  // A row is held seven times over.
+  auto const fits = [](u64 limbs) {
+    return 7 * 8 * static_cast<double>(limbs) < 0.7 * device::capacity_bytes();
+  };
   for (int bits = 17; bits <= 28; ++bits) {
     for (mpz_class const& modulus : ring_moduli(u64{1} << bits)) {
-      // A row is held about eight times over.
-      if (field::limbs_in(modulus) << bits <= (modulus == kGoldilocks ? 1 << 28 : 1 << 25))
-        check_samples(modulus, bits);
+      u64 const limbs = field::limbs_in(modulus) << bits;
+      if (fits(limbs) && (limbs <= 1 << 24 || modulus == kGoldilocks)) check_samples(modulus, bits);
     }
   }
+  // The only shape that takes four passes.
+  if (fits(1 << 28)) check_samples(0xc0000001, 28);
 }
 
 TEST_CASE("Products equal the schoolbook's", "[ntt]") {

@@ -19,13 +19,13 @@ class Staging {
     int slot;
   };
 
-  Staging() {
 #ifdef KOKKOS_ENABLE_CUDA
+  Staging() {
     auto const streams = Kokkos::Experimental::partition_space(Space(), 1, 1);
     kernels_ = streams[0];
     copies_ = streams[1];
-#endif
   }
+#endif
 
   [[nodiscard]] Space const& kernels() const { return kernels_; }
 

@@ -22,6 +22,7 @@ inline constexpr bool kHasRowInstructions = Count == 4 || Count == 6;
       CYCLOTOME_PRODUCT(3, 4)
 
 template <int Count>
+// NOLINTNEXTLINE(readability-non-const-parameter): the instructions write it
 inline void add_whole_row(u64 const (&a)[Count], u64 digit, u64* sum) {
   u64 low = 0;
   u64 high = 0;

@@ -10,6 +10,11 @@
 
 namespace cyclotome::ntt {
 
+namespace detail {
+template <class Element>
+class Engine;
+}  // namespace detail
+
 /// Elements are u32, u64 or u128, in ordinary form and below the modulus; or curve::Fr; or
 /// curve::G1. An array holds any number of rows, end to end.
 ///
@@ -19,7 +24,6 @@ namespace cyclotome::ntt {
 template <class Element>
 class Plan {
  public:
-  static constexpr bool kHasProducts = !std::is_same_v<Element, curve::G1>;
   using Rows = device::Array<Element>;
 
   Plan(device::Space const& space, Domain const& domain, Backend backend = Backend::staged);
@@ -30,24 +34,24 @@ class Plan {
   /// Gives the length times the inverse, which saves a product for each element.
   void unscaled_inverse(Rows const& rows, Order order = Order::natural) const;
 
+  // Points have no product.
+
   /// The inverse of the pointwise product, in no more trips to memory than `inverse`.
-  void inverse_of_product(Rows const& rows, Rows const& other,
-                          Order order) const requires kHasProducts;
+  void inverse_of_product(Rows const& rows, Rows const& other, Order order) const;
   /// Multiplies each row by its row of `other`, modulo X^length - shift^length. Leaves in `other`
   /// its values, in `fastest_order`.
-  void convolve(Rows const& rows, Rows const& other) const requires kHasProducts;
-  void square(Rows const& rows) const requires kHasProducts;
+  void convolve(Rows const& rows, Rows const& other) const;
+  void square(Rows const& rows) const;
 
   /// Bit-reversed where the length has such an order, since that needs no second array.
   [[nodiscard]] Order fastest_order() const;
 
-  /// The stored twiddles of a staged transform in natural order, in Montgomery form. The two
-  /// directions' lie in the same places. They are the plan's own, to be read only.
-  [[nodiscard]] Rows twiddles(Direction direction) const requires kHasProducts;
+  /// The stored twiddles of a staged transform of numbers in natural order, in Montgomery form. The
+  /// two directions' lie in the same places. They are the plan's own, to be read only.
+  [[nodiscard]] Rows twiddles(Direction direction) const;
 
  private:
-  class Engine;
-  std::shared_ptr<Engine> engine_;
+  std::shared_ptr<detail::Engine<Element>> engine_;
 };
 
 /// Swaps entries i and reverse(i) of each row, whose length is a power of two.

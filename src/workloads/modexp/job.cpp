@@ -104,7 +104,7 @@ std::unique_ptr<Job> read_job(deck::Value const& root, Setting const& setting) {
     deck::Value const* const value = root.find(kColumns[i]);
     if (value == nullptr) continue;
     std::optional<mpz_class> const number = deck::parse_integer(value->text());
-    if (!number || *number >> kMaxBits != 0 || (i == kModulus && *number == 0)) {
+    if (!number || (*number >> kMaxBits) != 0 || (i == kModulus && *number == 0)) {
       value->fail(
           fmt::format("{} is not allowed; give a whole number from {} up, of at most 4096 bits",
                       deck::quoted(value->scalar), i == kModulus ? 1 : 0));
