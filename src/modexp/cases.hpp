@@ -101,14 +101,17 @@ CYCLOTOME_INLINE void power_by_division(Cases const& cases, i64 row, Divisor con
   for (Word small = 2; small > 0; --small) {
     bool const is_given = small == 2 && !cases.is_base_two();
     auto const word = [&](int i) { return is_given ? cases.bases[row](i) : i == 0 ? small : 0; };
-    base = power;
+    for (int i = 0; i < divisor.count(); ++i) base.word[i] = power.word[i];
     power = divisor.remainder(word, is_given ? cases.bases[row].words() : 1, 0);
   }
   Number const exponent = cases.exponents[row];
   CYCLOTOME_ROLLED
   for (int step = 2 * exponent.bit_length() - 1; step >= 0; --step) {
     if (step % 2 == 0 && exponent.bits(step / 2, 1) == 0) continue;
-    power = divisor.multiply(power, step % 2 == 1 ? power : base);
+    Value factor{};
+    for (int i = 0; i < divisor.count(); ++i)
+      factor.word[i] = step % 2 == 1 ? power.word[i] : base.word[i];
+    power = divisor.multiply(power, factor);
   }
   cases.store(power, cases.results, row);
 }

@@ -104,8 +104,9 @@ struct NarrowPowers {
       table[i][0] = divisor.power_of_two(Bits);
       table[i][1] = chain.form = bases[i] = divisor.remainder(base, base.words(), Bits);
     });
+    int const entries = 1 << width;
     CYCLOTOME_ROLLED
-    for (int entry = 2; entry < 1 << width; ++entry) {
+    for (int entry = 2; entry < entries; ++entry) {
       each(chains, [&](Chain& chain, int i) {
         table[i][entry] = chain.form = chain.modulo.multiply(chain.form, bases[i]);
       });

@@ -11,11 +11,11 @@ namespace {
 
 using test::kR;
 
-constexpr u64 kSecret = 987654321;
+constexpr u64 kKnownSecret = 987654321;
 
 Scalar scalar(mpz_class const& value) { return curve::to_bytes(test::element<curve::Fr>(value)); }
 Point point(mpz_class const& log) { return curve::compress(test::multiple((log % kR + kR) % kR)); }
-SetupPoints known_setup() { return {{}, {}, {}, scalar(kSecret)}; }
+SetupPoints known_setup() { return {{}, {}, {}, scalar(kKnownSecret)}; }
 
 /// 5 + 3X^70 + X^4095
 mpz_class polynomial(mpz_class const& x) {
@@ -51,22 +51,22 @@ TEST_CASE("A blob's results equal their definitions", "[prover]") {
   Computed const computed =
       prover.compute(values(kBlobScalars), {true, true, true, true, {scalar(9), scalar(1)}});
   CHECK(computed.failed_checks == 0);
-  CHECK(computed.commitments == std::vector{point(polynomial(kSecret))});
+  CHECK(computed.commitments == std::vector{point(polynomial(kKnownSecret))});
   CHECK((computed.cells == values(2 * kBlobScalars)));
   for (int i = 0; mpz_class const z : {9, 1}) {
     CHECK(computed.point_values.at(i) == scalar(polynomial(z)));
-    CHECK(computed.point_proofs.at(i++) ==
-          point((polynomial(kSecret) - polynomial(z)) * field::power_modulo(kSecret - z, -1, kR)));
+    CHECK(computed.point_proofs.at(i++) == point((polynomial(kKnownSecret) - polynomial(z)) *
+                                                 field::power_modulo(kKnownSecret - z, -1, kR)));
   }
   CellClaims claims{
       std::vector(kCells, computed.commitments[0]), {}, computed.cells, computed.cell_proofs};
   for (int cell = 0; cell < kCells; ++cell) {
     mpz_class const a = field::power_modulo(domain_point(cell * kCellScalars), kCellScalars, kR);
-    mpz_class const remainder =
-        5 + 3 * a * field::power_modulo(kSecret, 6, kR) + field::power_modulo(a * kSecret, 63, kR);
+    mpz_class const remainder = 5 + 3 * a * field::power_modulo(kKnownSecret, 6, kR) +
+                                field::power_modulo(a * kKnownSecret, 63, kR);
     CHECK(computed.cell_proofs.at(cell) ==
-          point((polynomial(kSecret) - remainder) *
-                field::power_modulo(field::power_modulo(kSecret, 64, kR) - a, -1, kR)));
+          point((polynomial(kKnownSecret) - remainder) *
+                field::power_modulo(field::power_modulo(kKnownSecret, 64, kR) - a, -1, kR)));
     claims.indices.push_back(cell);
   }
   CHECK(prover.verify(claims));
