@@ -40,14 +40,14 @@ u64 block_for(u64 iterations) {
 bool gerbicz_holds(u32 exponent, mpz_class const& start, mpz_class const& end,
                    mpz_class const& product, mpz_class const& power) {
   // Zero satisfies the identity.
-  return sgn(end) * sgn(product) != 0 &&
+  return end != 0 && product != 0 &&
          folded(product * end, exponent) == folded(start * power, exponent);
 }
 
 bool jacobi_holds(u32 exponent, mpz_class const& value) {
   mpz_class const modulus = mersenne_number(exponent);
   // A wiped residue goes 0, -2, 2, 2, ..., and the symbol misses that.
-  if (value == 0 || value == 2 || value == modulus - 2) return false;
+  if (sgn(value) == 0 || value == 2 || value == modulus - 2) return false;
   // The symbol is 0 if a factor of the modulus has divided an earlier term.
   return mpz_jacobi(mpz_class(value - 2).get_mpz_t(), modulus.get_mpz_t()) != 1;
 }

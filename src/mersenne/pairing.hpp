@@ -14,8 +14,8 @@ struct Steps {
   /// The giant step, its ratio and one to multiply with.
   static constexpr int kOtherOperands = 3;
 
-  u64 giant = 0;  ///< D, with no prime factor above B1
-  u64 reach = 0;  ///< baby steps are the j below this that are prime to D; a multiple of D / 2
+  u64 giant;  ///< D, with no prime factor above B1
+  u64 reach;  ///< baby steps are the j below this that are prime to D; a multiple of D / 2
 
   [[nodiscard]] std::vector<u64> babies() const;
 };
@@ -42,11 +42,11 @@ class PrimePairs {
 
  private:
   Steps steps_;
-  u64 from_ = 0;
-  u64 to_ = 0;
-  u64 giant_ = 0;
+  u64 from_;
+  u64 to_;
+  u64 giant_;
   primesieve::iterator sieve_;
-  u64 upcoming_ = 0;
+  u64 upcoming_;
   std::set<u64> open_;  ///< primes within reach that no term has served
 };
 

@@ -16,25 +16,26 @@ class SecondStage {
         squarer_(session.squarer()),
         bounds_(request.bounds),
         is_needless_(is_needless),
-        steps_(steps_for(request)),
-        pairs_(steps_, session.integer("second.from"), bounds_.b2) {}
+        steps_(steps_for(request)) {}
 
   void run(mpz_class const& x) {
+    PrimePairs pairs(steps_, session_.integer("second.from"), bounds_.b2);
     // The same pairs as before, so that stopping changes no find.
-    for (u64 const giant = session_.integer("second.giant"); pairs_.giant() < giant;) {
-      pairs_.next();
-      if (pairs_.giant() % 4096 == 0) session_.pause(0);
+    for (u64 const giant = session_.integer("second.giant"); pairs.giant() < giant;) {
+      pairs.next();
+      if (pairs.giant() % 4096 == 0) session_.pause(0);
     }
-    covered_ = pairs_.covered();
+    covered_ = pairs.covered();
     squarer_.load(kBase, x);
     take_baby_steps();
-    start_giant_steps();
+    start_squares(pairs.giant() * steps_.giant, steps_.giant);
+    squarer_.prepare(kGiant, kStep);
     squarer_.load(kProduct,
                   session_.has("second.product") ? session_.residue("second.product") : 1);
-    for (term_ = session_.integer("second.term"); pairs_.covered() < bounds_.b2; term_ = 0) {
-      giant_ = pairs_.giant();
-      covered_ = pairs_.covered();
-      for (std::vector<u64> const terms = pairs_.next(); term_ < terms.size();) {
+    for (term_ = session_.integer("second.term"); pairs.covered() < bounds_.b2; term_ = 0) {
+      giant_ = pairs.giant();
+      covered_ = pairs.covered();
+      for (std::vector<u64> const terms = pairs.next(); term_ < terms.size();) {
         squarer_.multiply(kProduct, kGiant, baby(terms[term_++]));
         tick(1, live_);
       }
@@ -116,17 +117,11 @@ class SecondStage {
     }
   }
 
-  void start_giant_steps() {
-    start_squares(pairs_.giant() * steps_.giant, steps_.giant);
-    squarer_.prepare(kGiant, kStep);
-  }
-
   Session& session_;
   Squarer& squarer_;
   Bounds bounds_;
   std::function<bool()> const& is_needless_;
   Steps steps_;
-  PrimePairs pairs_;
   u64 giant_ = 0;
   u64 term_ = 0;
   u64 covered_ = 0;
