@@ -41,6 +41,28 @@ TEST_CASE("Transforms of points equal their definition", "[plan]") {
   }
 }
 
+TEST_CASE("Longer transforms of points are right where sampled", "[long_plan]") {
+  gmp_randclass random(gmp_randinit_default);
+  for (u64 length = 256; length <= 1 << 14; length *= 2) {
+    std::vector<Fr> logs(length);
+    for (Fr& log : logs) log = test::element<Fr>(random.get_z_range(kR));
+    auto const rows = curve::to_jacobian({}, curve::generator_multiples({}, test::on_device(logs)));
+    Lines const coefficients = test::lines(rows);
+    Order const order = length % 3 == 1 ? Order::natural : Order::bit_reversed;
+    Plan<G1> const plan({}, Domain::cyclic(kR, length, 7).coset(5));
+    plan.forward(rows, order);
+    Lines const values = test::lines(rows);
+    for (u64 const j : {length / 3, length - 2}) {
+      mpz_class const x = 5 * field::power_modulo(7, (kR - 1) / length * j, kR);
+      mpz_class sum;
+      for (u64 i = length; i-- > 0;) sum = (sum * x + test::number(logs[i])) % kR;
+      CHECK(values[test::place_of(j, length, order)] == test::lines_of<G1>({sum})[0]);
+    }
+    plan.inverse(rows, order);
+    CHECK((test::lines(rows) == coefficients));
+  }
+}
+
 TEMPLATE_TEST_CASE("Transforms equal FK20-CUDA's", "[plan]", Fr, G1) {
   std::string const name = std::is_same_v<TestType, Fr> ? "fr_fft512" : "g1_fft512";
   Lines const input = test::published(name + "_in.txt");

@@ -94,6 +94,15 @@ def test_points(cyclotome):
     assert cyclotome.datasets()["done"].tolist() == [1, 1, 0]
 
 
+def test_random_points_in_either_order(cyclotome):
+    body = "field: bls12_381_g1\ninput: {random: {count: 2, length: 4}}\noperation: forward"
+    natural = run(cyclotome, body)["values"]
+    assert len(set(map(bytes, natural.reshape(8, 48)))) == 8
+    reverse = "field: bls12_381_g1\ninput: out/results.h5\noperation: bit_reverse"
+    for i, deck in enumerate([body + "\norder: bit_reversed", reverse]):
+        assert np.array_equal(run(cyclotome, deck, f"out{i}")["values"], natural[:, [0, 2, 1, 3]])
+
+
 def test_many_batches_on_one_and_three_ranks(cyclotome):
     rows = np.random.default_rng(1).integers(0, 17, (300_000, 4))
     np.savetxt(cyclotome.folder / "a.txt", rows, "%d")

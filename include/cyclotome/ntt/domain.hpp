@@ -27,7 +27,7 @@ enum class Backend { staged, reference };
 void require_field(mpz_class const& modulus);
 
 /// The least g that is no q-th power, for each prime q below 2^16 that divides modulus - 1. That is
-/// the least primitive root, but for a chance of about 2^-16, and serves every length.
+/// the least primitive root, but for a chance in a million, and serves every length.
 mpz_class find_generator(mpz_class const& modulus);
 
 /// The points shift * root^j, for j < length. They are the roots of X^length - shift^length.
