@@ -78,7 +78,8 @@ void Table::find_first_row() {
     line_ = content_of(*line_);
     if (line_->empty() || take_as_header(*line_)) continue;
     if (separator_) return;
-    std::string_view first = line_->substr(line_->find_first_not_of(" \t,;|\"'="));
+    std::string_view first = *line_;
+    first.remove_prefix(std::min(first.find_first_not_of(" \t,;|\"'="), first.size()));
     if (lower_case(first.substr(0, prefix_.size())) == prefix_) first.remove_prefix(prefix_.size());
     if (starts_as_number(first)) break;
     std::string const lower = lower_case(*line_);

@@ -78,7 +78,7 @@ def test_appended_rows_are_done_and_altered_ones_refused(cyclotome):
 @pytest.mark.parametrize(
     "content",
     [
-        b"4,13,497\n2,1e6,23",
+        b"=====\n4,13,497\n2,1e6,23",
         b'\xef\xbb\xbfPowers, 2 May\r\n\r\nModulus;"Note";EXPONENT;Base\r\n'
         b'497;"a;b";13;4\r\n;;;\r\n23;; 1_000_000 ;2.0\r\n',
         b"# exponent base modulus\r 13  4\t497\r1000000 2 0x17 # a note\r",

@@ -181,6 +181,7 @@ def test_arrays_as_numpy_saves_them(cyclotome, array):
         ({"a": [[1, 2], [17, -1]]}, "row 1: column 0: 17 is out of range"),
         ({"a": np.array([[1, -127]], "i1")}, "row 0: column 1: it is negative"),
         ({"a": [[[1, 0], [1, 1]]]}, "row 0: column 1: it is too large"),
+        ({"a": np.zeros((2, 0), "u8")}, "the length 0 is not from 1 to 2^28"),
         ({"a": [[1.0, 2.0]]}, "not an array of integers"),
         ({"a": [[1, 2]], "b": [[1, 2]]}, "name one of its datasets"),
     ],

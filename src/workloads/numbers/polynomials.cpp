@@ -27,6 +27,7 @@ class StoredNumbers final : public Polynomials {
   [[nodiscard]] u64 length() const override { return dataset_.shape()[is_one_row() ? 0 : 1]; }
 
   void read(u64 first_row, std::span<u64> out) override {
+    if (out.empty()) return;
     std::size_t const words = coefficients_.words();
     u64 const numbers = out.size() / words;
     std::optional<BadNumber> bad;
