@@ -1,6 +1,9 @@
 #include "cyclotome/ntt/plan.hpp"
 
+#include <numeric>
+
 #include "curve/oracle.hpp"
+#include "cyclotome/device/capacity.hpp"
 #include "ntt/orders.hpp"
 
 namespace cyclotome::ntt {
@@ -60,6 +63,24 @@ TEST_CASE("Longer transforms of points are right where sampled", "[long_plan]") 
     }
     plan.inverse(rows, order);
     CHECK((test::lines(rows) == coefficients));
+  }
+}
+
+// A plan alone takes far less memory than a job, and so reaches the longest lengths.
+TEMPLATE_TEST_CASE("A ramp transforms to its closed form", "[long_plan]", u32, u64) {
+  mpz_class const m = sizeof(TestType) == 4 ? 0xc0000001 : kGoldilocks;
+  for (u64 length = 1 << 25; length <= kMaxLength; length *= 2) {
+    if (static_cast<double>(length * sizeof(TestType)) * 10 > device::capacity_bytes()) break;
+    std::vector<TestType> ramp(length);
+    std::iota(ramp.begin(), ramp.end(), 0);
+    auto const row = test::on_device(std::exchange(ramp, {}));
+    Domain const domain = Domain::cyclic(m, length, find_generator(m));
+    Plan<TestType>({}, domain).forward(row);
+    // The sum of i * x^i is n / (x - 1), for an n-th root x other than 1.
+    for (u64 j = 1; j < length; j += length / 1000 + j % 7) {
+      mpz_class const value = device::download({}, device::Array<TestType>(row.data() + j, 1))[0];
+      REQUIRE(value * (domain.power(domain.root(), j) + m - 1) % m == length);
+    }
   }
 }
 
