@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <sys/resource.h>
 
 #include <iostream>
 
@@ -37,6 +38,11 @@ void print_json(store::Results const& results, std::ostream& out) {
 int export_results(std::string const& output, std::string const& format, bool only_new) {
   if (only_new && format != "gimps") throw deck::InputError("--new goes with --format gimps");
   std::filesystem::path const folder = output_folder(output);
+  // HDF5 keeps open each part that it has read, and reads one that it cannot open as not done.
+  if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+  }
   store::Results const results = store::load(folder);
   if (!results.complete)
     cluster::log_warning("this run is incomplete; these are its results so far");

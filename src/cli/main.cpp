@@ -7,7 +7,8 @@ namespace cyclotome::cli {
 namespace {
 
 int dispatch(int argc, char** argv) {
-  CLI::App app("Mersenne primes and KZG proofs on GPU clusters.", "cyclotome");
+  CLI::App app("Mersenne primes, KZG proofs, NTTs and modular powers on GPU clusters.",
+               "cyclotome");
   app.set_version_flag("--version", version);
   app.require_subcommand(0, 1);
   int exit_status = kBadInput;

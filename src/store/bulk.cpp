@@ -12,6 +12,8 @@ namespace {
 
 using hdf5::checked;
 using hdf5::Handle;
+using hdf5::select_rows;
+using hdf5::space_of;
 
 Handle type_of(BulkDataset const& dataset) {
   if (dataset.type == BulkDataset::Type::text) return hdf5::text_type(dataset.row_shape.at(0));
@@ -23,16 +25,6 @@ std::vector<hsize_t> dimensions(BulkDataset const& dataset, std::uint64_t rows) 
   if (dataset.type != BulkDataset::Type::text)
     sizes.insert(sizes.end(), dataset.row_shape.begin(), dataset.row_shape.end());
   return sizes;
-}
-
-Handle space_of(std::vector<hsize_t> const& sizes) {
-  return H5Screate_simple(static_cast<int>(sizes.size()), sizes.data(), nullptr);
-}
-
-void select_rows(hid_t space, std::uint64_t first_row, std::vector<hsize_t> const& sizes) {
-  std::vector<hsize_t> start(sizes.size());
-  start[0] = first_row;
-  checked(H5Sselect_hyperslab(space, H5S_SELECT_SET, start.data(), nullptr, sizes.data(), nullptr));
 }
 
 Handle create(hid_t file, BulkDataset const& dataset, hid_t space, hid_t properties) {
@@ -58,10 +50,6 @@ Handle create_growing(hid_t file, BulkDataset const& dataset, std::uint64_t firs
                 properties);
 }
 
-std::size_t product(std::vector<std::uint64_t> const& sizes, std::size_t first, std::size_t unit) {
-  return std::accumulate(sizes.begin() + first, sizes.end(), unit, std::multiplies<>());
-}
-
 std::string joined_digest(std::map<std::string, Sha256>& by_dataset) {
   Sha256 digest;
   for (auto& [name, bytes] : by_dataset) digest.add_text(name).add_text(bytes.hex());
@@ -71,7 +59,8 @@ std::string joined_digest(std::map<std::string, Sha256>& by_dataset) {
 }  // namespace
 
 std::size_t BulkDataset::row_bytes() const {
-  return product(row_shape, 0, type == Type::integer ? 8 : 1);
+  return std::accumulate(row_shape.begin(), row_shape.end(),
+                         std::size_t{type == Type::integer ? 8U : 1U}, std::multiplies<>());
 }
 
 struct PartWriter::File {
@@ -154,54 +143,6 @@ void write_index(std::int64_t file, Bulk const& bulk) {
     }
     create(file, dataset, space_of(dimensions(dataset, bulk.rows)), properties).close();
   }
-}
-
-struct RowReader::Handles {
-  Handle file;
-  Handle dataset;
-  Handle type;
-};
-
-RowReader::RowReader(std::filesystem::path const& path, std::string const& dataset) {
-  auto const lock = hdf5::lock();
-  if (!exists(path, dataset)) throw std::runtime_error("it has no dataset " + dataset);
-  Handle file = hdf5::open(path);
-  Handle data = H5Dopen(file, dataset.c_str(), H5P_DEFAULT);
-  Handle type = H5Tget_native_type(Handle(H5Dget_type(data)), H5T_DIR_ASCEND);
-  Handle const space = H5Dget_space(data);
-  std::vector<hsize_t> sizes(checked(H5Sget_simple_extent_ndims(space)));
-  H5Sget_simple_extent_dims(space, sizes.data(), nullptr);
-  bool const is_text = H5Tget_class(type) == H5T_STRING && H5Tis_variable_str(type) == 0;
-  if (sizes.empty() || (H5Tget_class(type) != H5T_INTEGER && !is_text))
-    throw std::runtime_error(dataset + " is not an array of integers");
-  shape_.assign(sizes.begin(), sizes.end());
-  element_bytes_ = H5Tget_size(type);
-  handles_ = std::make_unique<Handles>(Handles{std::move(file), std::move(data), std::move(type)});
-}
-
-RowReader::~RowReader() {
-  auto const lock = hdf5::lock();
-  handles_.reset();
-}
-
-bool RowReader::exists(std::filesystem::path const& path, std::string const& dataset) {
-  auto const lock = hdf5::lock();
-  return H5Lexists(hdf5::open(path), dataset.c_str(), H5P_DEFAULT) > 0;
-}
-
-std::size_t RowReader::row_bytes() const { return product(shape_, 1, element_bytes_); }
-
-Bytes RowReader::read(std::uint64_t first_row, std::uint64_t rows) const {
-  auto const lock = hdf5::lock();
-  std::vector<hsize_t> sizes(shape_.begin(), shape_.end());
-  sizes[0] = rows;
-  Handle const selected = H5Dget_space(handles_->dataset);
-  select_rows(selected, first_row, sizes);
-  Bytes bytes(rows * row_bytes());
-  if (!bytes.empty())
-    checked(H5Dread(handles_->dataset, handles_->type, space_of(sizes), selected, H5P_DEFAULT,
-                    bytes.data()));
-  return bytes;
 }
 
 }  // namespace cyclotome::store

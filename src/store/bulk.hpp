@@ -9,9 +9,9 @@
 #include <string>
 #include <vector>
 
-namespace cyclotome::store {
+#include "store/row_reader.hpp"
 
-using Bytes = std::vector<std::uint8_t>;
+namespace cyclotome::store {
 
 struct BulkDataset {
   enum class Type { byte, integer, text };
@@ -67,29 +67,5 @@ std::string part_digest(std::filesystem::path const& path);
 
 /// Adds the datasets to an open HDF5 file in the output folder.
 void write_index(std::int64_t file, Bulk const& bulk);
-
-/// Reads a dataset of unsigned integers or fixed-width text, a row at a time.
-class RowReader {
- public:
-  /// Throws std::runtime_error if there is no such dataset.
-  RowReader(std::filesystem::path const& path, std::string const& dataset);
-  RowReader(RowReader const&) = delete;
-  RowReader& operator=(RowReader const&) = delete;
-  ~RowReader();
-
-  static bool exists(std::filesystem::path const& path, std::string const& dataset);
-
-  [[nodiscard]] std::vector<std::uint64_t> const& shape() const { return shape_; }
-  [[nodiscard]] std::size_t element_bytes() const { return element_bytes_; }
-  [[nodiscard]] std::size_t row_bytes() const;
-  /// Integers come little-endian.
-  [[nodiscard]] Bytes read(std::uint64_t first_row, std::uint64_t rows = 1) const;
-
- private:
-  struct Handles;
-  std::unique_ptr<Handles> handles_;
-  std::vector<std::uint64_t> shape_;
-  std::size_t element_bytes_ = 0;
-};
 
 }  // namespace cyclotome::store

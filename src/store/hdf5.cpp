@@ -72,6 +72,16 @@ Handle text_type(std::size_t size) {
   return type;
 }
 
+Handle space_of(std::vector<hsize_t> const& sizes) {
+  return H5Screate_simple(static_cast<int>(sizes.size()), sizes.data(), nullptr);
+}
+
+void select_rows(hid_t space, std::uint64_t first_row, std::vector<hsize_t> const& sizes) {
+  std::vector<hsize_t> start(sizes.size());
+  start[0] = first_row;
+  checked(H5Sselect_hyperslab(space, H5S_SELECT_SET, start.data(), nullptr, sizes.data(), nullptr));
+}
+
 hid_t checked(hid_t status) {
   if (status >= 0) return status;
   std::string message = "HDF5 failed";

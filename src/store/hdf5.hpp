@@ -42,6 +42,9 @@ Handle open(std::filesystem::path const& path);
 Handle open_versioned(std::filesystem::path const& path, std::uint64_t known);
 
 Handle text_type(std::size_t size);
+Handle space_of(std::vector<hsize_t> const& sizes);
+/// Selects a block of these sizes that starts at `first_row`.
+void select_rows(hid_t space, std::uint64_t first_row, std::vector<hsize_t> const& sizes);
 
 /// The names in a group, sorted.
 std::vector<std::string> members(hid_t group);

@@ -26,9 +26,10 @@ def configure(cyclotome, finding):
     lists = block("cmake").replace("find_package(cyclotome REQUIRED)", finding)
     (folder / "CMakeLists.txt").write_text(lists)
     cache = (cyclotome.build / "CMakeCache.txt").read_text()
-    kokkos = re.search(r"^Kokkos_DIR:\w+=(.*)", cache, re.M)[1]
-    options = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("MPI", "HDF5")]
-    options += [f"-DKokkos_DIR={kokkos}", f"-DCMAKE_PREFIX_PATH={folder / 'prefix'}"]
+    shared = "Kokkos_DIR|CMAKE_CXX_COMPILER|CMAKE_CXX_FLAGS|CMAKE_PREFIX_PATH"
+    options = ["-D" + line for line in re.findall(f"^(?:{shared}):.*", cache, re.M)]
+    options += [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("MPI", "HDF5")]
+    options += [f"-Dcyclotome_ROOT={folder / 'prefix'}"]
     call("cmake", "-S", folder, "-B", folder / "build", "-G", "Ninja", *options)
     return folder / "build"
 

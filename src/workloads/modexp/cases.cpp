@@ -163,7 +163,7 @@ void set_limbs(modexp::HostNumbers& numbers, std::size_t limbs) {
 
 std::unique_ptr<Cases> open_cases(CaseSource const& source) {
   if (source.path.empty()) return std::make_unique<RandomCases>(source);
-  if (numbers::is_hdf5(source.path)) return std::make_unique<StoredCases>(source);
+  if (store::is_hdf5(source.path)) return std::make_unique<StoredCases>(source);
   return std::make_unique<TextCases>(source);
 }
 

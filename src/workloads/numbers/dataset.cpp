@@ -6,24 +6,12 @@
 #include <algorithm>
 #include <cstring>
 
-#include "store/hdf5.hpp"
-
 namespace cyclotome::workloads::numbers {
 
-bool is_hdf5(std::string const& path) {
-  auto const lock = store::hdf5::lock();
-  return H5Fis_hdf5(path.c_str()) > 0;
-}
-
 Dataset::Dataset(std::string const& path, std::string const& name, std::size_t axes)
-    : reader_(path, name) {
-  using store::hdf5::Handle;
-  auto const lock = store::hdf5::lock();
-  Handle const type =
-      H5Dget_type(Handle(H5Dopen(store::hdf5::open(path), name.c_str(), H5P_DEFAULT)));
-  is_signed_ = H5Tget_class(type) == H5T_INTEGER && H5Tget_sign(type) != H5T_SGN_NONE;
+    : reader_(path, name), is_signed_(reader_.kind() == store::RowReader::Kind::signed_integer) {
   if (shape().size() > axes) limbs_ = shape().back();
-  if (H5Tget_class(type) != H5T_INTEGER || reader_.element_bytes() > sizeof(u64) ||
+  if (reader_.kind() == store::RowReader::Kind::text || reader_.element_bytes() > sizeof(u64) ||
       shape().size() > axes + 1 || limbs_ == 0 ||
       (limbs_ > 1 && reader_.element_bytes() != sizeof(u64))) {
     throw std::runtime_error(fmt::format(

@@ -9,8 +9,6 @@
 
 namespace cyclotome::workloads::numbers {
 
-bool is_hdf5(std::string const& path);
-
 /// A number that cannot be taken, by its place among those asked for.
 struct BadNumber : std::invalid_argument {
   BadNumber(u64 place, std::string const& cause) : std::invalid_argument(cause), index(place) {}
@@ -33,7 +31,7 @@ class Dataset {
  private:
   store::RowReader reader_;
   std::size_t limbs_ = 1;
-  bool is_signed_ = false;
+  bool is_signed_;
 };
 
 }  // namespace cyclotome::workloads::numbers

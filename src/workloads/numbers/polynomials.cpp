@@ -140,7 +140,7 @@ void Coefficients::parse(std::string_view text, std::span<u64> out) const {
 
 std::unique_ptr<Polynomials> open_polynomials(std::string const& path, std::string const& dataset,
                                               Coefficients const& coefficients) {
-  if (!is_hdf5(path)) return open_text_polynomials(path, coefficients);
+  if (!store::is_hdf5(path)) return open_text_polynomials(path, coefficients);
   try {
     std::string const name = dataset.empty() ? default_dataset(path) : dataset;
     if (coefficients.are_points()) return std::make_unique<StoredPoints>(path, name);
