@@ -38,6 +38,8 @@ set_tests_properties(long_cluster long_kzg_job PROPERTIES LABELS long TIMEOUT 72
 
 include(kernels.cmake)
 include(mersenne.cmake)
+# Each takes about 7 GB.
+set_tests_properties(long_fp64 long_ntt long_batched_ntt PROPERTIES RESOURCE_LOCK memory)
 
 if(TARGET race_checked)
   # It compiles the library's sources again, which need no second linting.

@@ -85,13 +85,14 @@ Description describe() {
 #endif
 
 std::string back_end() {
-  std::string text = "Kokkos " + std::to_string(KOKKOS_VERSION / 10000) + "." +
-                     std::to_string(KOKKOS_VERSION / 100 % 100) + " " + Space::name();
+  std::ostringstream text;
+  text << "Kokkos " << KOKKOS_VERSION / 10000 << '.' << KOKKOS_VERSION / 100 % 100 << ' '
+       << Space::name();
 #ifdef KOKKOS_ENABLE_CUDA
-  text += " " + std::to_string(CUDART_VERSION / 1000) + "." +
-          std::to_string(CUDART_VERSION / 10 % 100) + " for sm_" + std::to_string(kArchitecture);
+  text << ' ' << CUDART_VERSION / 1000 << '.' << CUDART_VERSION / 10 % 100 << " for sm_"
+       << kArchitecture;
 #endif
-  return text;
+  return text.str();
 }
 
 }  // namespace cyclotome::device
