@@ -4,6 +4,7 @@ import contextlib
 import os
 import signal
 import subprocess
+import tempfile
 import time
 from pathlib import Path
 
@@ -11,11 +12,14 @@ import h5py
 import pytest
 
 BUILD = Path(os.environ["CYCLOTOME_BUILD"])
+# Launchers that share this folder can remove it under each other.
+SESSIONS = tempfile.TemporaryDirectory()
 # Open MPI keeps to this machine, and starts sooner for not looking for networks.
 os.environ |= {
     "OMPI_MCA_pml": "ob1",
     "OMPI_MCA_btl": "self,vader",
     "OMPI_MCA_oob_tcp_if_include": "lo",
+    "OMPI_MCA_orte_tmpdir_base": SESSIONS.name,
 }
 
 

@@ -1,6 +1,7 @@
 #include "cluster/world.hpp"
 
 #include <mpi.h>
+#include <unistd.h>
 
 #include <array>
 #include <cstdio>
@@ -45,6 +46,13 @@ struct World::Outbox {
 World::World() : outbox_(std::make_unique<Outbox>()) {
   // Started without a launcher, Open MPI would otherwise fork a daemon that nothing here needs.
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
+  // Such runs would then all share one temporary folder, which the first to end removes.
+  if (std::getenv("PMIX_RANK") == nullptr && std::getenv("PMI_RANK") == nullptr) {
+    std::error_code ignored;
+    std::filesystem::path const own =
+        std::filesystem::temp_directory_path(ignored) / ("cyclotome." + std::to_string(getpid()));
+    setenv("OMPI_MCA_orte_top_session_dir", own.c_str(), 0);
+  }
   int provided = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
   if (provided < MPI_THREAD_SERIALIZED)
