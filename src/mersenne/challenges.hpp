@@ -31,6 +31,7 @@ class Challenges {
 class JointPower {
  public:
   static constexpr Register kResult = 0;
+  static constexpr Register kOne = 1;
   static constexpr Register kFirstFree = 2;
 
   struct Term {
@@ -44,8 +45,6 @@ class JointPower {
   void run(std::span<Term const> terms, double fraction);
 
  private:
-  static constexpr Register kOne = 1;
-
   Session& session_;
   int bits_done_;
   Session::Live live_;

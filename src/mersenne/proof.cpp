@@ -44,8 +44,8 @@ class MiddleBuilder {
   /// Adds the middle to the state, unless a residue is lost.
   bool run() {
     for (int slot = 0; slot < std::popcount(leaf_); ++slot) {
-      squarer_.load(kStack + slot, session_.residue(slot_name(slot)));
-      squarer_.prepare(operand_of(kStack + slot), kStack + slot);
+      squarer_.load(kTop, session_.residue(slot_name(slot)));
+      squarer_.prepare(stacked(slot), kTop);
     }
     u64 const leaves = u64{1} << level();
     for (std::future<Loader> next = read_ahead(leaf_); leaf_ < leaves; ++leaf_) {
@@ -55,14 +55,16 @@ class MiddleBuilder {
       push(load, static_cast<double>(leaf_) / static_cast<double>(leaves));
     }
     session_.commit(
-        [&](State& state) { state.residues[middle_name(level())] = squarer_.fetch(kStack); });
+        [&](State& state) { state.residues[middle_name(level())] = squarer_.fetch(kTop); });
     return true;
   }
 
  private:
   using Loader = std::function<void(Register)>;
-  static constexpr Register kStack = JointPower::kFirstFree;
+  static constexpr Register kTop = JointPower::kFirstFree;
 
+  /// The stack holds operands alone, which saves a third of the device's memory.
+  static Operand stacked(int slot) { return operand_of(kTop + slot); }
   static std::string slot_name(int slot) { return "tree.stack." + std::to_string(slot); }
   [[nodiscard]] int level() const { return static_cast<int>(challenges_.size()); }
 
@@ -75,22 +77,25 @@ class MiddleBuilder {
 
   void push(Loader const& load, double fraction) {
     int const closed = std::countr_one(leaf_);
-    Register const top = kStack + std::popcount(leaf_) - closed;
+    int const top = std::popcount(leaf_) - closed;
     std::vector<JointPower::Term> terms(closed);
     for (int i = 0; i < closed; ++i)
-      terms[i] = {operand_of(top + i), challenges_[level() - closed + i]};
+      terms[i] = {stacked(top + i), challenges_[level() - closed + i]};
     if (closed > 0) power_.run(terms, fraction);
-    load(top);
-    if (closed > 0) squarer_.multiply(top, JointPower::kResult);
-    squarer_.prepare(operand_of(top), top);
+    load(kTop);
+    if (closed > 0) squarer_.multiply(kTop, JointPower::kResult);
+    squarer_.prepare(stacked(top), kTop);
   }
 
   void capture(State& state) {
     std::erase_if(state.residues,
                   [](auto const& entry) { return entry.first.starts_with("tree."); });
     state.integers["tree.leaf"] = leaf_;
-    for (int slot = 0; slot < std::popcount(leaf_); ++slot)
-      state.residues[slot_name(slot)] = squarer_.fetch(kStack + slot);
+    for (int slot = 0; slot < std::popcount(leaf_); ++slot) {
+      squarer_.copy(kTop, JointPower::kOne);
+      squarer_.multiply(kTop, stacked(slot));
+      state.residues[slot_name(slot)] = squarer_.fetch(kTop);
+    }
   }
 
   Session& session_;
