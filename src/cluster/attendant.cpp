@@ -51,7 +51,8 @@ void Attendant::read(Message letter) {
   Kind const kind = kind_of(letter);
   if (kind == Kind::unit) {
     is_busy_ = true;
-    can_save_ = !letter.at(2).get<std::string>().empty();
+    std::vector<std::string> const names = letter.at(2);
+    can_save_ = std::ranges::any_of(names, [](std::string const& name) { return !name.empty(); });
     unit_.fraction = unit_.resumed = 0;
     next_report_ = uptime() + 0.1;
     std::scoped_lock const lock(mutex_);

@@ -108,7 +108,7 @@ void Coordinator::hand_out_units() {
     Unit const* const unit = dispatcher_.assign(idle_.front());
     may_have_units_ = unit != nullptr;
     if (unit == nullptr) break;
-    world_.send(idle_.front(), letter(Kind::unit, unit->task, unit->checkpoint));
+    world_.send(idle_.front(), letter(Kind::unit, unit->task, unit->checkpoints));
   }
   if (dispatcher_.all_idle()) stop(kFinished, "", 0);
 }

@@ -35,7 +35,9 @@ void Dispatcher::finish(int rank, Message const& result) {
   Running const& running = running_.at(rank);
   campaign_.record(running.unit, result);
   add_work(recorded_, running.unit, 1, running.resumed);
-  if (!running.unit.checkpoint.empty()) spent_checkpoints_.push_back(running.unit.checkpoint);
+  for (std::string const& name : running.unit.checkpoints) {
+    if (!name.empty()) spent_checkpoints_.push_back(name);
+  }
   accounts_[rank].units += 1;
   accounts_[rank].cost += (1 - running.resumed) * running.unit.cost;
   accounts_[rank].busy_seconds += seconds() - running.started;

@@ -10,7 +10,7 @@ namespace cyclotome::cluster {
 
 enum class Kind {
   // To an attendant.
-  unit,     ///< its task, and its checkpoint's name
+  unit,     ///< its task, and its checkpoints' names
   seal,     ///< answered by `sealed`
   stop,     ///< how long to wait for a unit that could save; answered by `stopped`
   dismiss,  ///< the exit status

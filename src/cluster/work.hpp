@@ -19,8 +19,9 @@ struct Unit {
   std::string measure;  ///< what its rate counts, such as "iterations"
   double amount;        ///< how many of those it holds
   std::string label{};  ///< for `status`, as in "PRP of M127"
-  /// Names the files of a unit that saves its state. Equal names must mean the same computation.
-  std::string checkpoint{};
+  /// For each of its pieces, if it has any: the name of that piece's files, or nothing if it is not
+  /// worth saving. Equal names must mean the same computation.
+  std::vector<std::string> checkpoints{};
 };
 
 struct Outlook {
@@ -51,7 +52,26 @@ class Campaign {
   [[nodiscard]] virtual store::Tables tables() const = 0;
 };
 
-/// The runner, as a running unit sees it. Every call is cheap, and none waits for the disk.
+/// One computation of a unit, which saves and resumes apart from any others, so that a later start
+/// may group them anew. Its files are removed once the unit's result is on disk.
+class Piece {
+ public:
+  Piece() = default;
+  Piece(Piece const&) = delete;
+  Piece& operator=(Piece const&) = delete;
+  virtual ~Piece() = default;
+
+  /// How much of it is done, what a checkpoint brought included.
+  virtual void report(double fraction) = 0;
+  /// What an earlier start saved. This does read the disk.
+  virtual std::optional<store::Checkpoint> saved() = 0;
+  virtual bool save_due() = 0;
+  /// Written in the background, after the one before it.
+  virtual void save(store::Checkpoint checkpoint) = 0;
+};
+
+/// The runner, as a running unit sees it. Every call is cheap, and none waits for the disk. Each
+/// piece may have a thread of its own.
 class Overseer {
  public:
   Overseer() = default;
@@ -59,19 +79,13 @@ class Overseer {
   Overseer& operator=(Overseer const&) = delete;
   virtual ~Overseer() = default;
 
-  /// How much of the unit is done, what a checkpoint brought included.
+  /// How much is done of a unit that has no pieces.
   virtual void report(double fraction) = 0;
   /// Once this is true, save and return null. A unit that does not ask in time is abandoned.
   virtual bool must_stop() = 0;
   /// The most work that a kill may cost.
   [[nodiscard]] virtual double save_seconds() const = 0;
-
-  // For a unit that names a checkpoint, which is removed once its result is on disk.
-  /// What an earlier start saved. This does read the disk.
-  virtual std::optional<store::Checkpoint> saved() = 0;
-  virtual bool save_due() = 0;
-  /// Written in the background, after the one before it.
-  virtual void save(store::Checkpoint checkpoint) = 0;
+  virtual Piece& piece(std::size_t number) = 0;
 };
 
 /// To throw is to stop the run on every rank.

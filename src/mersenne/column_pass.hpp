@@ -9,6 +9,7 @@
 namespace cyclotome::mersenne {
 
 enum class ColumnMode {
+  idle,
   start,  ///< only the second half, from a residue's digits
   step,
   finish,  ///< only the first half, to a residue's digits
@@ -19,17 +20,17 @@ struct ColumnPlan : ColumnTransform<Scalars>... {
   ColumnWeights<Ring> weights;
   CarryMail mail;
   ntt::MiddleRadix middle_radix;
-  ColumnMode mode = ColumnMode::step;
-  typename Ring::Digit* residue = nullptr;
+  int zero = 0;
+};
+
+template <class Digit>
+struct ColumnOrder {
+  Digit* residue = nullptr;
+  ColumnMode mode = ColumnMode::idle;
   int multiplier = 1;
   int addend_tile = -1;  ///< none
   int addend_word = 0;
-  typename Ring::Digit addend = 0;
-  int zero = 0;
-
-  [[nodiscard]] int teams() const {
-    return mode == ColumnMode::start ? mail.tiles : mail.tiles + 1;
-  }
+  Digit addend = 0;
 };
 
 template <class Ring, int Radix, class... Scalars>
@@ -37,29 +38,35 @@ struct ColumnPass {
   static constexpr int kScratchBytes = ntt::kTileScratchBytes + 16;
   static constexpr int kResidentTeams = Ring::kColumnTeams;
   using Digits = ColumnDigits<Ring, Radix>;
+  using Order = ColumnOrder<typename Ring::Digit>;
 
   ColumnPlan<Ring, Scalars...> plan;
 
-  CYCLOTOME_INLINE void operator()(Lanes& lanes) const {
-    bool const starts = plan.mode == ColumnMode::start;
+  [[nodiscard]] CYCLOTOME_INLINE int teams_for(Order const& order) const {
+    if (order.mode == ColumnMode::idle) return 0;
+    return order.mode == ColumnMode::start ? plan.mail.tiles : plan.mail.tiles + 1;
+  }
+
+  CYCLOTOME_INLINE void operator()(Lanes& lanes, Order const& order) const {
+    bool const starts = order.mode == ColumnMode::start;
     Ticket const ticket =
         starts ? Ticket{lanes.team(), 0} : plan.mail.draw(lanes, ntt::kTileScratchBytes / 4);
     int const tile = ticket.number == plan.mail.tiles ? 0 : ticket.number;
     Digits digits(plan.weights, tile);
     if (starts) {
-      digits.load(lanes, plan.residue);
+      digits.load(lanes, order.residue);
     } else {
       typename Digits::Carries carries;
-      send_carries(lanes, ticket, tile, digits, carries);
+      send_carries(lanes, ticket, tile, order.multiplier, digits, carries);
       if (ticket.number == 0) return;
       lanes.forget(plan.zero);
       digits.locate(lanes);
       plan.mail.template receive<Radix>(lanes, ticket, plan.middle_radix, carries);
       digits.add_carries(lanes, carries);
-      if (tile == plan.addend_tile) digits.add_to_word(lanes, plan.addend_word, plan.addend);
+      if (tile == order.addend_tile) digits.add_to_word(lanes, order.addend_word, order.addend);
     }
-    if (plan.mode == ColumnMode::finish) {
-      digits.store(lanes, plan.residue);
+    if (order.mode == ColumnMode::finish) {
+      digits.store(lanes, order.residue);
       return;
     }
     transform<Scalars...>(lanes, tile, digits);
@@ -83,15 +90,15 @@ struct ColumnPass {
     }
   }
 
-  CYCLOTOME_INLINE void send_carries(Lanes& lanes, Ticket ticket, int tile, Digits& digits,
-                                     typename Digits::Carries& carries) const {
+  CYCLOTOME_INLINE void send_carries(Lanes& lanes, Ticket ticket, int tile, int multiplier,
+                                     Digits& digits, typename Digits::Carries& carries) const {
     Tiles tiles;
     invert<Scalars...>(lanes, tile, tiles);
     device::PerLane<i32> worst;
     digits.locate(lanes);
     digits.take_from(lanes, carries, worst,
                      static_cast<ntt::Tile<Scalars, Radix> const&>(tiles)...);
-    if (plan.multiplier != 1) digits.scale(lanes, carries, plan.multiplier);
+    if (multiplier != 1) digits.scale(lanes, carries, multiplier);
     plan.mail.template send<Radix>(lanes, ticket, carries);
     plan.mail.template report<Radix>(lanes, worst);
   }

@@ -1,10 +1,9 @@
 #include "mersenne/ntt_ring.hpp"
 #include "mersenne/transform_squarer.hpp"
-#include "mersenne/transform_squarers.hpp"
 
 namespace cyclotome::mersenne {
 
-std::unique_ptr<Squarer> make_ntt_squarer(device::Space const& space, u32 exponent,
+std::unique_ptr<Marcher> make_ntt_squarer(device::Space const& space, u32 exponent,
                                           Shape const& shape) {
   return std::make_unique<TransformSquarer<NttRing, field::M61, field::M31>>(space, exponent,
                                                                              shape);

@@ -11,13 +11,24 @@
 namespace cyclotome::mersenne {
 
 enum class RowMode {
+  idle,
   square,
   keep_spectrum,  ///< stops halfway, and saves the spectrum for `multiply`
   multiply,
 };
 
 template <class Scalar>
+struct RowOrder {
+  RowMode mode = RowMode::idle;
+  /// With a mask of 0, all teams read one tile of the subtrahend.
+  int subtrahend_mask = 0;
+  Complex<Scalar>* spectrum = nullptr;
+  Complex<Scalar> const* subtrahend = nullptr;  ///< `multiply` takes this from the spectrum
+};
+
+template <class Scalar>
 struct RowPass {
+  using Order = RowOrder<Scalar>;
   using Value = Complex<Scalar>;
   using Tile = ntt::Tile<Scalar, kAxis>;
   static constexpr int kScratchBytes = ntt::kTileScratchBytes;
@@ -33,11 +44,6 @@ struct RowPass {
   ntt::Twiddles<Scalar> middle;        ///< [team][p][b]
   ntt::Twiddles<Scalar> inner_of_row;  ///< [team][t - 1][b]
   ntt::Twiddles<Scalar> inner;         ///< [t - 1][lane]
-  Value* spectrum = nullptr;
-  /// `multiply` takes this spectrum from the other. With a mask of 0, all teams read one tile.
-  Value const* subtrahend = nullptr;
-  int subtrahend_mask = 0;
-  RowMode mode = RowMode::square;
   int zero = 0;
 
   static RowPass make(Shape const& shape, TwiddleMaker<Scalar> const& twiddles,
@@ -73,7 +79,11 @@ struct RowPass {
             twiddles.inner_table(kAxis, radix)};
   }
 
-  CYCLOTOME_INLINE void operator()(Lanes& lanes) const {
+  [[nodiscard]] CYCLOTOME_INLINE int teams_for(Order const& order) const {
+    return order.mode == RowMode::idle ? 0 : teams;
+  }
+
+  CYCLOTOME_INLINE void operator()(Lanes& lanes, Order const& order) const {
     int const team = lanes.team();
     Tile tile;
     load(lanes, tile);
@@ -86,20 +96,21 @@ struct RowPass {
     });
     tile.template inward<Direction::forward>(lanes, radix, middle_twiddle<Direction::forward>(team),
                                              inner_twiddle<Direction::forward>(team));
-    if (mode == RowMode::keep_spectrum) {
-      lanes.each_value<kAxis>(
-          [&](Lane lane, int s) { tile.store(lane, s, spectrum[spectrum_index(team, lane, s)]); });
+    if (order.mode == RowMode::keep_spectrum) {
+      lanes.each_value<kAxis>([&](Lane lane, int s) {
+        tile.store(lane, s, order.spectrum[spectrum_index(team, lane, s)]);
+      });
       return;
     }
-    if (mode == RowMode::square) {
+    if (order.mode == RowMode::square) {
       pointwise(lanes, tile, [](Lane /*lane*/, int /*s*/, Value const& z, Value const& u) {
         return Products{squared(z), squared(u), squared(reduced(z - u))};
       });
     } else {
       lanes.forget(zero);
       pointwise(lanes, tile, [&](Lane lane, int s, Value const& z, Value const& u) {
-        Value const other_z = operand(team, lane, s);
-        Value const other_u = operand(team, lane, s + 1);
+        Value const other_z = operand(order, team, lane, s);
+        Value const other_u = operand(order, team, lane, s + 1);
         return Products{z * other_z, u * other_u, reduced(z - u) * reduced(other_z - other_u)};
       });
     }
@@ -143,10 +154,10 @@ struct RowPass {
     return team * kTileSize + s * device::kLanes + lane.index();
   }
 
-  [[nodiscard]] CYCLOTOME_INLINE Value operand(int team, Lane lane, int s) const {
-    return reduced(
-        device::read_streamed(spectrum + spectrum_index(team, lane, s)) -
-        device::read_streamed(subtrahend + spectrum_index(team & subtrahend_mask, lane, s)));
+  static CYCLOTOME_INLINE Value operand(Order const& order, int team, Lane lane, int s) {
+    return reduced(device::read_streamed(order.spectrum + spectrum_index(team, lane, s)) -
+                   device::read_streamed(order.subtrahend +
+                                         spectrum_index(team & order.subtrahend_mask, lane, s)));
   }
 
   CYCLOTOME_INLINE void load(Lanes& lanes, Tile& tile) const {

@@ -5,8 +5,8 @@
 
 namespace cyclotome::mersenne {
 
-std::unique_ptr<Squarer> make_transform_squarer_on(device::Space const& space, u32 exponent,
-                                                   Shape const& shape) {
+std::unique_ptr<Marcher> make_marcher(device::Space const& space, u32 exponent,
+                                      Shape const& shape) {
   if (exponent < shape.min_exponent() || exponent > shape.max_exponent() + 2 * shape.words()) {
     throw std::invalid_argument(std::to_string(shape.words()) + " words cannot hold exponent " +
                                 std::to_string(exponent));
@@ -15,15 +15,23 @@ std::unique_ptr<Squarer> make_transform_squarer_on(device::Space const& space, u
                                             : make_ntt_squarer(space, exponent, shape);
 }
 
-std::unique_ptr<Squarer> make_squarer_on(device::Space const& space, u32 exponent,
-                                         Transform transform, int longer_than) {
-  if (transform == Transform::direct) return make_direct_squarer(exponent);
-  if (auto const shape = shape_for(exponent, transform, longer_than)) {
-    return make_transform_squarer_on(space, exponent, *shape);
-  }
-  if (exponent < shapes(transform).front().max_exponent()) return make_direct_squarer(exponent);
+std::optional<Shape> shape_or_direct(u32 exponent, Transform transform, int longer_than) {
+  if (transform == Transform::direct) return std::nullopt;
+  std::optional<Shape> const shape = shape_for(exponent, transform, longer_than);
+  if (shape || exponent < shapes(transform).front().max_exponent()) return shape;
   throw std::runtime_error("no " + std::string(name_of(transform)) +
                            " transform is long enough for exponent " + std::to_string(exponent));
+}
+
+std::unique_ptr<Squarer> make_transform_squarer_on(device::Space const& space, u32 exponent,
+                                                   Shape const& shape) {
+  return make_marcher(space, exponent, shape);
+}
+
+std::unique_ptr<Squarer> make_squarer_on(device::Space const& space, u32 exponent,
+                                         Transform transform, int longer_than) {
+  std::optional<Shape> const shape = shape_or_direct(exponent, transform, longer_than);
+  return shape ? make_marcher(space, exponent, *shape) : make_direct_squarer(exponent);
 }
 
 std::unique_ptr<Squarer> make_transform_squarer(u32 exponent, Shape const& shape) {

@@ -2,71 +2,19 @@
 // each squaring, with no fence or allocation between them.
 #pragma once
 
-#include <map>
+#include <deque>
 #include <stdexcept>
 #include <tuple>
 #include <utility>
 
-#include "cyclotome/mersenne/squarer.hpp"
 #include "mersenne/column_pass.hpp"
-#include "mersenne/middle_pass.hpp"
-#include "mersenne/row_pass.hpp"
+#include "mersenne/field_passes.hpp"
+#include "mersenne/transform_squarers.hpp"
 
 namespace cyclotome::mersenne {
 
-/// The passes that one field makes by itself.
-template <class Scalar>
-class FieldPasses {
- public:
-  FieldPasses(Shape const& shape, device::Arena& arena) {
-    TwiddleMaker<Scalar> const twiddles(shape.points(), arena);
-    rows_ = RowPass<Scalar>::make(shape, twiddles, arena);
-    middle_ = MiddlePass<Scalar>::make(shape, rows_.matrix, twiddles, arena);
-    columns_ = ColumnTransform<Scalar>::make(shape, rows_.matrix, twiddles);
-    zeros_ = new_spectrum(arena, 1);
-  }
-
-  [[nodiscard]] ColumnTransform<Scalar> const& columns() const { return columns_; }
-
-  void reserve(Operand operand, device::Arena& arena) {
-    if (!spectra_.contains(operand)) spectra_[operand] = new_spectrum(arena, rows_.teams);
-  }
-
-  /// For the next run that is not a squaring. The transform is linear, so spectra subtract.
-  void select(Operand operand, std::optional<Operand> subtrahend) {
-    rows_.spectrum = spectra_.at(operand);
-    rows_.subtrahend = subtrahend ? spectra_.at(*subtrahend) : zeros_;
-    rows_.subtrahend_mask = subtrahend ? ~0 : 0;
-  }
-
-  void run(device::Space const& space, RowMode mode) {
-    run_middle(space, Direction::forward);
-    rows_.mode = mode;
-    device::launch("cyclotome::mersenne::rows", space, rows_.teams, rows_);
-    if (mode != RowMode::keep_spectrum) run_middle(space, Direction::inverse);
-  }
-
- private:
-  static Complex<Scalar>* new_spectrum(device::Arena& arena, std::size_t tiles) {
-    return arena.zeros<Complex<Scalar>>("cyclotome::mersenne::spectrum",
-                                        tiles * RowPass<Scalar>::kTileSize);
-  }
-
-  void run_middle(device::Space const& space, Direction direction) {
-    middle_.direction = direction;
-    if (middle_.teams > 0)
-      device::launch("cyclotome::mersenne::middle", space, middle_.teams, middle_);
-  }
-
-  RowPass<Scalar> rows_{};
-  MiddlePass<Scalar> middle_{};
-  ColumnTransform<Scalar> columns_{};
-  std::map<Operand, Complex<Scalar>*> spectra_;
-  Complex<Scalar> const* zeros_;
-};
-
 template <class Ring, class... Scalars>
-class TransformSquarer final : public Squarer {
+class TransformSquarer final : public Marcher {
  public:
   TransformSquarer(device::Space const& space, u32 exponent, Shape const& shape)
       : shape_(shape),
@@ -107,28 +55,24 @@ class TransformSquarer final : public Squarer {
   }
 
   void square(Register x, Coda const& coda) override {
-    bring(x);
-    run_rows(RowMode::square);
+    run({bring(x), {RowOrder<Scalars>{RowMode::square}...}});
     leave_unsettled(x, coda);
   }
 
   void prepare(Operand target, Register source) override {
     settle();
-    bring(source);
-    (std::get<FieldPasses<Scalars>>(fields_).reserve(target, arena_), ...);
-    (std::get<FieldPasses<Scalars>>(fields_).select(target, std::nullopt), ...);
-    run_rows(RowMode::keep_spectrum);
+    run({bring(source), {field<Scalars>().keeping(target, arena_)...}});
   }
 
   void multiply(Register x, Operand y, std::optional<Operand> z) override {
-    (std::get<FieldPasses<Scalars>>(fields_).select(y, z), ...);
-    bring(x);
-    run_rows(RowMode::multiply);
+    RowOrders const rows{field<Scalars>().multiplying(y, z)...};
+    run({bring(x), rows});
     leave_unsettled(x, {});
   }
 
   void settle() override {
-    if (auto const x = std::exchange(unsettled_, std::nullopt)) run_columns(ColumnMode::finish, *x);
+    if (auto const x = std::exchange(unsettled_, std::nullopt))
+      run({columns_of(*x, ColumnMode::finish), {}});
   }
 
   double margin_so_far() override {
@@ -138,9 +82,46 @@ class TransformSquarer final : public Squarer {
     return Ring::margin(board.worst_margin);
   }
 
+  void defer() override { defers_ = true; }
+  [[nodiscard]] std::size_t backlog() const override { return backlog_.size(); }
+
+  void march(std::span<Marcher* const> alike, std::size_t steps) override {
+    std::vector<TransformSquarer*> all;
+    for (Marcher* const one : alike) all.push_back(static_cast<TransformSquarer*>(one));
+    std::tuple const rows{abreast<RowPass<Scalars>>(
+        all, steps, row_memory_[sizeof(Scalars) == 8 ? 0 : 1],
+        [](TransformSquarer& one) { return one.template field<Scalars>().rows(); },
+        [](Step const& step) { return std::get<RowOrder<Scalars>>(step.rows); })...};
+    with_columns(typename Ring::Radices{}, [&]<class Pass>(Pass const& /*own*/) {
+      auto const columns = abreast<Pass>(
+          all, steps, column_memory_, [](TransformSquarer& one) { return Pass{one.columns_}; },
+          [](Step const& step) { return step.columns; });
+      for (std::size_t step = 0; step < steps; ++step) {
+        columns.launch(kColumnsLabel, step);
+        std::apply([&](auto const&... each) { (each.launch(kRowsLabel, step), ...); }, rows);
+      }
+    });
+    for (TransformSquarer* const one : all) {
+      auto const first = one->backlog_.begin();
+      one->backlog_.erase(first, first + std::min(steps, one->backlog()));
+    }
+  }
+
  private:
   using Digit = typename Ring::Digit;
   using Digits = device::Array<Digit>;
+  using RowOrders = std::tuple<RowOrder<Scalars>...>;
+  static constexpr char const* kColumnsLabel = "cyclotome::mersenne::columns";
+
+  struct Step {
+    ColumnOrder<Digit> columns;
+    RowOrders rows;
+  };
+
+  template <class Scalar>
+  FieldPasses<Scalar>& field() {
+    return std::get<FieldPasses<Scalar>>(fields_);
+  }
 
   Digits const& writable(Register target) {
     auto const [digits, is_new] = residues_.try_emplace(target);
@@ -151,51 +132,67 @@ class TransformSquarer final : public Squarer {
     return digits->second;
   }
 
-  /// Leaves x in the matrix, with its columns transformed.
-  void bring(Register x) {
+  [[nodiscard]] ColumnOrder<Digit> columns_of(Register x, ColumnMode mode) const {
+    int const word = layout_.word_of(coda_.bit);
+    return {residues_.at(x).data(),
+            mode,
+            coda_.multiplier,
+            coda_.addend == 0 ? -1 : word / columns_.weights.tile_words % columns_.mail.tiles,
+            word,
+            coda_.addend * (Digit{1} << (coda_.bit - layout_.first_bit(word)))};
+  }
+
+  /// The pass that leaves x in the matrix, with its columns transformed.
+  ColumnOrder<Digit> bring(Register x) {
     bool const is_there = unsettled_ == x;
     if (!is_there) settle();
     unsettled_.reset();
-    run_columns(is_there ? ColumnMode::step : ColumnMode::start, x);
+    return columns_of(x, is_there ? ColumnMode::step : ColumnMode::start);
   }
 
   /// A product's column pass waits for the next operation, which it may also start.
   void leave_unsettled(Register x, Coda const& coda) {
     unsettled_ = x;
-    int const word = layout_.word_of(coda.bit);
-    columns_.multiplier = coda.multiplier;
-    columns_.addend_tile =
-        coda.addend == 0 ? -1 : word / columns_.weights.tile_words % columns_.mail.tiles;
-    columns_.addend_word = word;
-    columns_.addend = coda.addend * (Digit{1} << (coda.bit - layout_.first_bit(word)));
+    coda_ = coda;
   }
 
   ColumnPlan<Ring, Scalars...> plan_columns() {
     int const tiles = shape_.points() / (shape_.radix * device::kLanes);
     auto* const boxes = arena_.zeros<i64>("cyclotome::mersenne::carries",
                                           std::size_t{kInnerRadix} * device::kLanes * tiles);
-    return {{std::get<FieldPasses<Scalars>>(fields_).columns()}...,
+    return {{field<Scalars>().columns()}...,
             ColumnWeights<Ring>::make(shape_, layout_, tiles, arena_),
             CarryMail{boxes, board_.data(), tiles},
             ntt::MiddleRadix{shape_.column_log()}};
   }
 
-  void run_rows(RowMode mode) { (std::get<FieldPasses<Scalars>>(fields_).run(space_, mode), ...); }
-
-  void run_columns(ColumnMode mode, Register x) {
-    columns_.mode = mode;
-    columns_.residue = residues_.at(x).data();
-    launch_columns(typename Ring::Radices{});
+  /// Calls f with the column pass of this shape's radix.
+  template <int... Radix, class F>
+  void with_columns(std::integer_sequence<int, Radix...> /*radices*/, F const& f) const {
+    ((Radix == shape_.radix ? f(ColumnPass<Ring, Radix, Scalars...>{columns_}) : void()), ...);
   }
 
-  template <int... Radix>
-  void launch_columns(std::integer_sequence<int, Radix...> /*radices*/) {
-    ((Radix == shape_.radix ? launch_columns<Radix>() : void()), ...);
+  void run(Step const& step) {
+    if (defers_) return backlog_.push_back(step);
+    with_columns(typename Ring::Radices{}, [&](auto const& pass) {
+      device::launch(kColumnsLabel, space_, pass, step.columns);
+    });
+    (field<Scalars>().run(space_, std::get<RowOrder<Scalars>>(step.rows)), ...);
   }
-  template <int Radix>
-  void launch_columns() {
-    device::launch("cyclotome::mersenne::columns", space_, columns_.teams(),
-                   ColumnPass<Ring, Radix, Scalars...>{columns_});
+
+  /// A squarer whose backlog ends sooner is idle for the rest of the steps.
+  template <class Pass, class PassOf, class OrderOf>
+  device::Abreast<Pass> abreast(std::vector<TransformSquarer*> const& all, std::size_t steps,
+                                device::Array<char>& memory, PassOf const& pass_of,
+                                OrderOf const& order_of) const {
+    std::vector<Pass> passes;
+    std::vector<typename Pass::Order> orders(steps * all.size());
+    for (TransformSquarer* const one : all) {
+      for (std::size_t step = 0; step < std::min(steps, one->backlog()); ++step)
+        orders[step * all.size() + passes.size()] = order_of(one->backlog_[step]);
+      passes.push_back(pass_of(*one));
+    }
+    return {space_, passes, orders, memory};
   }
 
   Shape shape_;
@@ -207,6 +204,12 @@ class TransformSquarer final : public Squarer {
   ColumnPlan<Ring, Scalars...> columns_;
   std::map<Register, Digits> residues_;
   std::optional<Register> unsettled_;
+  Coda coda_;  ///< of the unsettled product
+
+  bool defers_ = false;
+  std::deque<Step> backlog_;
+  device::Array<char> column_memory_;
+  device::Array<char> row_memory_[2];
 };
 
 }  // namespace cyclotome::mersenne

@@ -5,6 +5,7 @@
 #include <primesieve.hpp>
 #include <stdexcept>
 
+#include "cyclotome/device/launch.hpp"
 #include "cyclotome/device/memory.hpp"
 #include "mersenne/divisor_search.hpp"
 

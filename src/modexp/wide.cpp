@@ -3,6 +3,7 @@
 // carries wait until the product's end; until then only the lowest column leaves a lane.
 #include "modexp/wide.hpp"
 
+#include "cyclotome/device/launch.hpp"
 #include "cyclotome/field/montgomery.hpp"
 
 namespace cyclotome::modexp {

@@ -1,6 +1,7 @@
 #include "ntt/team_kernels.hpp"
 
 #include "cyclotome/device/lanes.hpp"
+#include "cyclotome/device/launch.hpp"
 #include "ntt/rings.hpp"
 
 namespace cyclotome::ntt {

@@ -21,7 +21,7 @@ class ToyCampaign final : public cluster::Campaign {
     if (issued_ == units_) return std::nullopt;
     // The first units go to the ranks in order.
     bool const has_checkpoint = saves_ && issued_ == 1;
-    return cluster::Unit{issued_++, 1, "units", 1, "", has_checkpoint ? "toy" : ""};
+    return cluster::Unit{issued_++, 1, "units", 1, "", {has_checkpoint ? "toy" : ""}};
   }
   void record(cluster::Unit const& unit, cluster::Message const& result) override {
     done_ += static_cast<int>(unit.task == result);
@@ -51,7 +51,7 @@ class ToyWorker final : public cluster::Worker {
     if (rank_ != 1) std::this_thread::sleep_for(1h);
     while (!overseer.must_stop()) std::this_thread::sleep_for(1ms);
     std::this_thread::sleep_for(500ms);
-    overseer.save({{"answer", 42}});
+    overseer.piece(0).save({{"answer", 42}});
     return {};
   }
 

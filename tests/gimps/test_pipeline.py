@@ -219,3 +219,28 @@ def test_results_from_before_there_were_result_lines(cyclotome):
     after = result_lines(cyclotome)
     assert all(line in after for line in before)
     assert [line["factors"] for line in after if line["status"] == "F"] == [["23"], ["193707721"]]
+
+
+def test_a_convoy_is_stopped_and_its_members_go_on_in_other_company(cyclotome):
+    exponents = [73751, 73757, 86243, 400009]
+    cyclotome.deck(f"exponents: {exponents}\ntest: {{iterations: 3000}}\nat_once: 4")
+    status = cyclotome.folder / "out/status.json"
+    stop_when(cyclotome, lambda: status.exists() and "M400009 and 3 more" in status.read_text())
+    assert len(files_in(cyclotome, "checkpoints/test-*.h5")) == 4
+    assert not cyclotome("run", "deck.yaml", "--set", "at_once=2", ranks=2).stderr
+    assert [row["res64"] for row in cyclotome.tables()["tests"]] == [
+        gmpy2.powmod(3, gmpy2.mpz(2) ** 3000, gmpy2.mpz(2) ** p - 1) % 2**64 for p in exponents
+    ]
+    assert files_in(cyclotome, "checkpoints/*") == []
+
+
+def test_whole_tests_in_a_convoy_get_their_proofs(cyclotome):
+    tables = cyclotome.run(
+        "exponents: [1277, 73757, 86243, 100129]\npm1: {b1: 30, b2: 300}\ntest:\nat_once: 8"
+    )
+    assert (100129, "53468887") in [(row["exponent"], row["factor"]) for row in tables["factors"]]
+    assert [row["exponent"] for row in tables["tests"]] == [1277, 73757, 86243]
+    for row in tables["tests"]:
+        p = row["exponent"]
+        proof = cyclotome.folder / f"out/proof/{p}-{row['proof_power']}.proof"
+        assert gmpy2.divm(proven_residue(proof), 9, 2**p - 1) % 2**64 == row["res64"]

@@ -17,10 +17,8 @@
 
 #ifdef CYCLOTOME_CHECK_RACES
 #define CYCLOTOME_TELL_DETECTOR(call) detector_->call
-#define CYCLOTOME_FLATTEN
 #else
 #define CYCLOTOME_TELL_DETECTOR(call)
-#define CYCLOTOME_FLATTEN [[gnu::flatten]]
 #endif
 
 namespace cyclotome::device {
@@ -227,40 +225,5 @@ class Lanes {
   std::byte* scratch_;
   [[maybe_unused]] RaceDetector* detector_;
 };
-
-template <class Kernel>
-struct TeamBody {
-  Kernel kernel;
-
-  template <class Team>
-  CYCLOTOME_FLATTEN KOKKOS_INLINE_FUNCTION void operator()(Team const& team) const {
-    // Kokkos's scratch pointer hides from nvcc that it is shared memory, and where it starts.
-#ifdef __CUDA_ARCH__
-    __shared__ alignas(16) std::byte scratch[Kernel::kScratchBytes];
-#else
-    alignas(64) std::byte scratch[Kernel::kScratchBytes];
-#endif
-#ifdef CYCLOTOME_CHECK_RACES
-    RaceDetector detector(Kernel::kScratchBytes);
-    Lanes lanes(team.league_rank(), team.team_rank(), scratch, &detector);
-#else
-    Lanes lanes(team.league_rank(), team.team_rank(), scratch, nullptr);
-#endif
-    kernel(lanes);
-  }
-};
-
-/// Queues kernel(lanes) for each of `teams` teams. A kernel states its `kScratchBytes`, and its
-/// `kResidentTeams`: how many teams must fit a multiprocessor's registers at once.
-template <class Kernel>
-void launch(char const* label, Space const& space, int teams, Kernel const& kernel) {
-  static_assert(Kernel::kScratchBytes <= 40 * 1024, "Kokkos before 5.2 allows no more scratch");
-  using Bounds = Kokkos::LaunchBounds<kLanes, Kernel::kResidentTeams>;
-  Kokkos::TeamPolicy<Space, Bounds> const policy(space, teams, kIsGpu ? kLanes : 1);
-  // Without the hint, a functor over 512 bytes waits for the launch before it.
-  auto const light = Kokkos::Experimental::WorkItemProperty::HintLightWeight;
-  Kokkos::parallel_for(label, Kokkos::Experimental::require(policy, light),
-                       TeamBody<Kernel>{kernel});
-}
 
 }  // namespace cyclotome::device

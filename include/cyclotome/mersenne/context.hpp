@@ -31,6 +31,9 @@ struct Account {
   Errors errors;
 };
 
+/// As `make_squarer`.
+using SquarerMaker = std::function<std::unique_ptr<Squarer>(u32, Transform, int)>;
+
 struct Context {
   /// Copies the state from the device. Exceptions from it must be let through.
   using Capture = std::function<State()>;
@@ -40,7 +43,7 @@ struct Context {
   /// Called between products, many times a second, with the fraction done. To throw is to stop.
   std::function<void(double, Capture const&)> on_pause = [](double, Capture const&) {};
   std::function<void(std::string const&)> on_warning = [](std::string const& /*text*/) {};
-  std::function<std::unique_ptr<Squarer>(u32, Transform, int)> new_squarer = make_squarer;
+  SquarerMaker new_squarer = make_squarer;
   /// Iterations between checks.
   u64 stretch = 1'000'000;
   /// Products between pauses, in place of the squarer's own stride.

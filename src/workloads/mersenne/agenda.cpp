@@ -37,7 +37,7 @@ Agenda::Agenda(Settings asked, Setting const& setting)
     : settings(std::move(asked)),
       findings(setting.earlier != nullptr ? Findings::of(*setting.earlier, setting.output)
                                           : Findings{}),
-      costs_(device::describe(), settings.transform, settings.pm1_bytes) {
+      costs_(device::describe(), settings) {
   has_news_ = findings.coverage.include(settings.exponents);
   // Results from before there were ranges of k say only which level a window had reached.
   bool has_old_windows = false;
@@ -87,7 +87,7 @@ void Agenda::refuse_changes(Setting const& setting) const {
 }
 
 void Agenda::adopt(device::Description const& device) {
-  costs_ = Costs(device, settings.transform, settings.pm1_bytes);
+  costs_ = Costs(device, settings);
   depths_.reconsider();
 }
 

@@ -4,7 +4,9 @@
 #include <primesieve.hpp>
 
 #include "cyclotome/device/description.hpp"
+#include "cyclotome/mersenne/convoy.hpp"
 #include "cyclotome/mersenne/pm1.hpp"
+#include "cyclotome/mersenne/primality.hpp"
 #include "cyclotome/mersenne/proof.hpp"
 #include "cyclotome/mersenne/trial_factoring.hpp"
 #include "workloads/mersenne/costs.hpp"
@@ -50,6 +52,22 @@ Benchmark::Run computation(double amount, std::function<void(Transform)> const& 
     for (u64 i = 0; i < count; ++i) compute(transform);
     return amount * static_cast<double>(count);
   };
+}
+
+/// Whole runs of a PRP test's first iterations, with their squarers' making and their checks.
+Benchmark convoy(u32 exponent) {
+  bool const is_gpu = device::describe().is_gpu;
+  int const members = std::max(company_of(exponent, is_gpu, {}), 4);
+  u64 const iterations = std::min(is_gpu ? 70'000U : 200U, exponent - 1);
+  return {"square_convoy", fmt::format("p={} at_once={}", exponent, members), "squarings", [=] {
+            return computation(static_cast<double>(members * iterations), [=](Transform transform) {
+              mersenne::run_in_convoy(members, [=](std::size_t /*i*/, auto const& new_squarer) {
+                mersenne::Context context;
+                context.new_squarer = new_squarer;
+                test_primality({exponent, mersenne::Method::prp, transform, iterations}, context);
+              });
+            });
+          }};
 }
 
 /// Sizes that take seconds: a CPU cannot wait for the bounds and powers of real work.
@@ -121,6 +139,9 @@ std::vector<Benchmark> benchmarks(BenchmarkOptions const& options) {
       if (transform != Transform::direct && !shape_for(exponent, transform)) continue;
       add_products(exponent, transform, all);
     }
+  }
+  for (u32 const exponent : chosen_or({1001467})) {
+    if (company_of(exponent, true, {}) > 1) all.push_back(convoy(exponent));
   }
   for (u32 const exponent : chosen_or({device::describe().is_gpu ? 136279841U : 1001467U})) {
     if (exponent < 3 || exponent > mersenne::kMaxTestExponent) continue;

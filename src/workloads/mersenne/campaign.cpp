@@ -84,14 +84,15 @@ class Campaign final : public Job {
   [[nodiscard]] double device_bytes() const override { return device_bytes_of(*agenda_); }
   /// Proofs shrink to fit, so only the rest can be too much.
   [[nodiscard]] double disk_bytes() const override {
-    double const plain = plain_disk_bytes(agenda_->settings, 1);
+    double const plain = plain_disk_bytes(*agenda_, 1);
     double const all = plain + disk_.held() + std::min(proof_bytes_ + peak_bytes_, disk_.room());
     return std::max(plain, std::min(all, setting_.disk_limit.value_or(all)));
   }
 
   [[nodiscard]] Message worker_settings() const override {
     return {{"output", setting_.output.string()},
-            {"pm1_bytes", agenda_->settings.pm1_bytes.value_or(-1)}};
+            {"pm1_bytes", agenda_->settings.pm1_bytes.value_or(-1)},
+            {"at_once", agenda_->settings.at_once.value_or(0)}};
   }
 
   void clear_leftovers() const override {
@@ -128,15 +129,13 @@ class Campaign final : public Job {
   }
 
   std::optional<Unit> next_unit() override {
-    bool const can_factor = factoring_ && !factoring_->empty();
-    // Factoring can be cut up to fill any gap, so longer steps go before it.
-    if (!waiting_.empty() && (!can_factor || waiting_.top().cost > factoring_->unit_seconds()))
-      return squaring_unit();
-    if (!gcds_.empty()) return gcd_unit();
-    return can_factor ? std::optional(factoring_->next_unit()) : std::nullopt;
+    std::optional<Unit> unit = choose_unit();
+    if (unit) ++busy_ranks_;
+    return unit;
   }
 
   void record(Unit const& unit, Message const& result) override {
+    --busy_ranks_;
     for (auto const& [kind, answers] : result.items()) {
       for (std::size_t i = 0; i < answers.size(); ++i)
         record_answer(kind, unit.task.at(kind).at(i), answers[i]);
@@ -152,7 +151,7 @@ class Campaign final : public Job {
 
  private:
   [[nodiscard]] ProofDisk disk_for(std::size_t ranks) const {
-    return {setting_, *agenda_, plain_disk_bytes(agenda_->settings, ranks)};
+    return {setting_, *agenda_, plain_disk_bytes(*agenda_, ranks)};
   }
 
   void name_bad_lines() const {
@@ -206,10 +205,11 @@ class Campaign final : public Job {
     if (step.kind != Step::Kind::test) return task;
     task.shift = agenda_->settings.shift.value_or(std::random_device()());
     if (task.proof_power > 0) {
-      // Each rank that has no share yet may soon want one.
-      std::size_t const free_ranks = ranks_ - std::min(ranks_ - 1, disk_.reservations());
+      // Each place for a test that has no share yet may soon want one.
+      std::size_t const places = ranks_ * company(step);
+      std::size_t const free_places = places - std::min(places - 1, disk_.reservations());
       std::size_t const sharers =
-          std::clamp<std::size_t>(tests_left_ - tests_running_, 1, free_ranks);
+          std::clamp<std::size_t>(tests_left_ - tests_running_, 1, free_places);
       int const wanted = std::exchange(task.proof_power,
                                        disk_.power_for(task.exponent, task.proof_power, sharers));
       disk_.reserve(task.exponent, task.proof_power);
@@ -222,24 +222,46 @@ class Campaign final : public Job {
     return task;
   }
 
-  /// One long step, which can be saved, or several short ones of a kind.
+  [[nodiscard]] std::size_t company(Step const& step) const {
+    return agenda_->costs().company(step.exponent);
+  }
+
+  std::optional<Unit> choose_unit() {
+    bool const can_factor = factoring_ && !factoring_->empty();
+    // Factoring can be cut up to fill any gap, so longer steps go before it, once they fill a unit.
+    if (!waiting_.empty() && (!can_factor || (waiting_.top().cost > factoring_->unit_seconds() &&
+                                              waiting_.size() >= company(waiting_.top())))) {
+      // A gcd needs only the host, so it rides along with the next P-1, and goes before all else.
+      return gcds_.empty() || waiting_.top().kind == Step::Kind::pm1 ? squaring_unit() : gcd_unit();
+    }
+    if (!gcds_.empty()) return gcd_unit();
+    return can_factor ? std::optional(factoring_->next_unit()) : std::nullopt;
+  }
+
+  /// Steps of a kind: a convoy of small exponents, one long step, or several short ones in turn.
   Unit squaring_unit() {
     Step::Kind const kind = waiting_.top().kind;
-    // A gcd needs only the host, so it rides along with the next P-1, and goes before anything
-    // else.
-    if (!gcds_.empty() && kind != Step::Kind::pm1) return gcd_unit();
+    bool const is_convoy = company(waiting_.top()) > 1;
+    // Each idle rank gets its share.
+    std::size_t room = (waiting_.size() - 1) / (ranks_ - busy_ranks_) + 1;
     Unit unit{{}, 0, "iterations", 0};
-    while (!waiting_.empty() && waiting_.top().kind == kind && unit.cost < kMinUnitSeconds) {
+    while (!waiting_.empty() && waiting_.top().kind == kind) {
       Step const step = waiting_.top();
+      room = std::min(room, company(step));
+      if (is_convoy ? unit.checkpoints.size() >= room
+                    : unit.cost >= kMinUnitSeconds || company(step) > 1)
+        break;
       waiting_.pop();
       Task const task = take(step);
       if (unit.task.is_null()) unit.label = label_of(kind, task);
-      if (step.cost >= kMinUnitSeconds) unit.checkpoint = checkpoint_of(kind, task);
+      bool const saves = is_convoy || step.cost >= kMinUnitSeconds;
+      unit.checkpoints.push_back(saves ? checkpoint_of(kind, task) : "");
       unit.task[name_of(kind)].push_back(task);
       unit.cost += step.cost;
       unit.amount += step.squarings;
     }
-    if (!unit.checkpoint.empty()) unit.task["saves"] = true;
+    if (std::size_t const others = unit.checkpoints.size() - 1; others > 0)
+      unit.label += fmt::format(" and {} more", others);
     if (!gcds_.empty()) unit.task.update(gcd_unit().task);
     return unit;
   }
@@ -295,6 +317,7 @@ class Campaign final : public Job {
   double peak_bytes_ = 0;
 
   std::size_t ranks_ = 1;
+  std::size_t busy_ranks_ = 0;
   std::optional<FactoringQueue> factoring_;  ///< from `start` on
   std::priority_queue<Step, std::vector<Step>, GoesLater> waiting_;
   std::queue<Step> gcds_;
@@ -311,7 +334,7 @@ std::unique_ptr<Job> read_job(deck::Value const& root, Setting const& setting) {
 }  // namespace
 
 Workload workload() {
-  return {"mersenne", {"exponents", "trial_factor", "pm1", "test", "known_factors"},
+  return {"mersenne", {"exponents", "trial_factor", "pm1", "test", "known_factors", "at_once"},
           read_job,   make_worker,
           print,      self_tests,
           benchmarks, find_damage,

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "cyclotome/mersenne/convoy.hpp"
+
 namespace cyclotome::workloads::mersenne_job {
 namespace {
 
@@ -24,6 +26,12 @@ constexpr double kGcdSeconds = 16;  // at p = 100 million
 constexpr double kGpuSpeedUp = 450;
 constexpr double kSlowFp64Penalty = 8;
 
+/// Work for two rounds of an H100's teams, in less memory than its cache.
+constexpr u32 kConvoyBits = 80'000'000;
+
+mersenne::Shape const kShortest = shapes(Transform::fp64).front();
+u32 const kShortestReach = kShortest.max_exponent();
+
 }  // namespace
 
 // A CPU without fused multiply-adds still does far better in FP64 than in two integer fields.
@@ -36,12 +44,17 @@ u32 band_of(u32 exponent) {
   return exponent >> rest << rest;
 }
 
-Costs::Costs(device::Description const& device, std::optional<Transform> transform,
-             std::optional<double> pm1_bytes)
+int company_of(u32 exponent, bool is_gpu, std::optional<int> at_once) {
+  if (exponent < kShortest.min_exponent() || exponent > mersenne::kMaxConvoyExponent) return 1;
+  return at_once.value_or(is_gpu ? kConvoyBits / std::max(exponent, kShortestReach) : 1);
+}
+
+Costs::Costs(device::Description const& device, Settings const& settings)
     : is_gpu_(device.is_gpu),
       fast_fp64_(device.fast_fp64),
-      transform_(transform.value_or(faster_transform(device))),
-      pm1_bytes_(pm1_bytes.value_or(device.table_bytes)) {}
+      transform_(settings.transform.value_or(faster_transform(device))),
+      pm1_bytes_(settings.pm1_bytes.value_or(device.table_bytes)),
+      at_once_(settings.at_once) {}
 
 double Costs::of(mersenne::FactorWindow const& window) const {
   double seconds = 0;
@@ -55,21 +68,20 @@ double Costs::of(mersenne::FactorWindow const& window) const {
 }
 
 double Costs::of_squarings(u32 exponent, double count) const {
-  static mersenne::Shape const kShortest = shapes(Transform::fp64).front();
-  static u32 const kShortestReach = kShortest.max_exponent();
   if (exponent < kShortest.min_exponent())
     return (count + 1) * (3e-8 + 3e-12 * std::pow(exponent, 1.5));
   double seconds = std::max(exponent, kShortestReach) *
                    (transform_ == Transform::ntt ? kNttSecondsPerBit : kFp64SecondsPerBit);
   if (is_gpu_ && !fast_fp64_ && transform_ == Transform::fp64) seconds *= kSlowFp64Penalty;
-  if (is_gpu_) seconds = 15e-6 + seconds / kGpuSpeedUp;
+  if (is_gpu_) seconds = 15e-6 / company(exponent) + seconds / kGpuSpeedUp;
   return (count + 1) * seconds;
 }
 
 double Costs::pm1_squarings(u32 exponent, mersenne::Bounds const& bounds) const {
   u32 const band = band_of(exponent);
   auto const [entry, is_new] = pm1_squarings_.try_emplace({band, bounds.b1, bounds.b2});
-  if (is_new) entry->second = pm1_cost(bounds, pm1_bytes_ / operand_bytes(band, transform_));
+  if (is_new)
+    entry->second = pm1_cost(bounds, pm1_bytes_ / company(band) / operand_bytes(band, transform_));
   return entry->second;
 }
 

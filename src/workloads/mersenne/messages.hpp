@@ -1,6 +1,6 @@
 // What passes between the campaign and its workers. A unit's task maps kinds of step to lists of
-// requests, and its result maps the same kinds to lists of answers. A task that has a checkpoint
-// also has the key "saves".
+// requests, and its result maps the same kinds to lists of answers. Each request is a piece of the
+// unit, but for windows and gcds.
 #pragma once
 
 #include "cluster/work.hpp"

@@ -9,6 +9,10 @@
 namespace cyclotome::workloads::mersenne_job {
 namespace {
 
+double at_once(Agenda const& agenda, u32 exponent) {
+  return std::min<double>(agenda.costs().company(exponent), agenda.settings.exponents.size());
+}
+
 struct Prospect {
   std::string work;
   double chance = 0;  ///< of a factor
@@ -66,6 +70,8 @@ void describe_exponent(u32 exponent, Agenda& agenda, ProofDisk const& disk,
       fmt::format("M{} is squared {}", exponent,
                   shape ? fmt::format("by {} in {} words", name_of(transform), shape->words())
                         : "directly, by GMP"));
+  if (double const count = at_once(agenda, exponent); count > 1)
+    lines.back() += fmt::format(", with up to {} exponents at once", count);
 }
 
 /// The largest exponent with an order of that kind, or 0.
@@ -117,19 +123,22 @@ double device_bytes_of(Agenda const& agenda) {
   // stack or P-1's table comes on top, and the latter never has use for 12,000.
   int const power =
       settings.proof_power.value_or(mersenne::default_proof_power(std::max(largest, 2U)));
-  return (factors ? 60e6 : 1e6) + 5 * operand(largest) +
-         std::max(1.7 * power * operand(largest),
-                  std::clamp(agenda.costs().pm1_bytes(), 4 * pm1, 12'000 * pm1));
+  double const each = operand(largest) * at_once(agenda, largest);
+  return (factors ? 60e6 : 1e6) + 5 * each +
+         std::max(power * each, std::clamp(agenda.costs().pm1_bytes(), 4 * pm1,
+                                           12'000 * pm1 * std::max(at_once(agenda, largest), 1.0)));
 }
 
 // The results have a spare, and are rewritten beside themselves. So are checkpoints, which hold up
 // to seven residues.
-double plain_disk_bytes(Settings const& settings, std::size_t ranks) {
+double plain_disk_bytes(Agenda const& agenda, std::size_t ranks) {
+  Settings const& settings = agenda.settings;
   u32 const largest = largest_squared(settings);
   auto const exponents = static_cast<double>(settings.exponents.size());
   double const checkpoint = largest == 0 ? 0 : 1e4 + 7.0 * largest / 8;
-  return 3 * (5e4 + (largest == 0 ? 220 : 1200) * exponents +
-              checkpoint * std::min(static_cast<double>(ranks), exponents));
+  return 3 *
+         (5e4 + (largest == 0 ? 220 : 1200) * exponents +
+          checkpoint * std::min(static_cast<double>(ranks) * at_once(agenda, largest), exponents));
 }
 
 }  // namespace cyclotome::workloads::mersenne_job

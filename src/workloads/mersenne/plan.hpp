@@ -12,6 +12,6 @@ std::vector<std::string> describe_plan(Agenda& agenda, ProofDisk const& disk);
 /// For one rank.
 double device_bytes_of(Agenda const& agenda);
 /// For the results and the checkpoints of so many ranks.
-double plain_disk_bytes(Settings const& settings, std::size_t ranks);
+double plain_disk_bytes(Agenda const& agenda, std::size_t ranks);
 
 }  // namespace cyclotome::workloads::mersenne_job

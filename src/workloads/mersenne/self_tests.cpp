@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cyclotome/field/self_check.hpp"
+#include "cyclotome/mersenne/convoy.hpp"
 #include "cyclotome/mersenne/pm1.hpp"
 #include "cyclotome/mersenne/primality.hpp"
 #include "cyclotome/mersenne/proof.hpp"
@@ -14,7 +15,7 @@ namespace {
 
 using mersenne::Transform;
 
-bool squares_as_gmp_does(mersenne::Shape const& shape, u32 exponent) {
+bool squares_as_gmp_does(std::unique_ptr<mersenne::Squarer> const& tested, u32 exponent) {
   gmp_randclass random(gmp_randinit_default);
   mpz_class const x = random.get_z_bits(exponent);
   mpz_class const y = random.get_z_bits(exponent);
@@ -28,8 +29,7 @@ bool squares_as_gmp_does(mersenne::Shape const& shape, u32 exponent) {
     squarer->multiply(0, mersenne::Operand{0}, mersenne::Operand{1});
     return squarer->store(0);
   };
-  return result(make_transform_squarer(exponent, shape)) ==
-         result(mersenne::make_direct_squarer(exponent));
+  return result(tested) == result(mersenne::make_direct_squarer(exponent));
 }
 
 /// Every column kernel, every middle radix of both passes, and the middle pass.
@@ -37,9 +37,24 @@ bool every_kernel_squares(Transform transform) {
   return std::ranges::all_of(shapes(transform), [](mersenne::Shape const& shape) {
     if (shape.scale > 9 || (shape.scale > 0 && shape.radix != 9)) return true;
     // Narrow words test the same transform, and spare GMP's time.
-    return squares_as_gmp_does(shape,
-                               shape.scale < 6 ? shape.max_exponent() : 6 * shape.words() + 1);
+    u32 const exponent = shape.scale < 6 ? shape.max_exponent() : 6 * shape.words() + 1;
+    return squares_as_gmp_does(make_transform_squarer(exponent, shape), exponent);
   });
+}
+
+/// Every kernel's second form on a GPU, with two exponents to each launch.
+bool convoys_square(Transform transform) {
+  std::vector<u32> exponents;
+  for (mersenne::Shape const& shape : shapes(transform)) {
+    if (shape.scale == 0)
+      exponents.insert(exponents.end(), {shape.max_exponent(), shape.max_exponent() - 99});
+  }
+  std::atomic<bool> all_agree = true;
+  mersenne::run_in_convoy(exponents.size(), [&](std::size_t i, auto const& new_squarer) {
+    if (!squares_as_gmp_does(new_squarer(exponents[i], transform, 0), exponents[i]))
+      all_agree = false;
+  });
+  return all_agree;
 }
 
 /// One factor for each size that has a kernel of its own.
@@ -99,6 +114,8 @@ std::vector<SelfTest> self_tests() {
   for (Transform const transform : {Transform::fp64, Transform::ntt}) {
     tests.push_back({fmt::format("square_{}", name_of(transform)),
                      [=] { return every_kernel_squares(transform); }});
+    tests.push_back(
+        {fmt::format("convoy_{}", name_of(transform)), [=] { return convoys_square(transform); }});
     tests.push_back(
         {fmt::format("pm1_{}", name_of(transform)), [=] { return finds_by_pm1(transform); }});
     tests.push_back(

@@ -127,6 +127,8 @@ void read_with_work_file(deck::Value const& root, deck::Value const& file, Setti
 
 Settings Settings::read(deck::Value const& root) {
   Settings settings;
+  if (deck::Value const* const count = root.find("at_once"))
+    settings.at_once = static_cast<int>(count->integer(1, 1024));
   deck::Value const& exponents = root.at("exponents", "{from: 2, to: 1000}");
   if (exponents.kind == deck::Value::Kind::map) {
     exponents.allow_only({"from", "to", "file", "worktodo"});

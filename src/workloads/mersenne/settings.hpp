@@ -65,6 +65,7 @@ struct Settings {
   std::optional<int> proof_power;
   std::optional<u32> shift;
   std::optional<double> pm1_bytes;
+  std::optional<int> at_once;
 
   static Settings read(deck::Value const& root);
 

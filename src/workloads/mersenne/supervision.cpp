@@ -12,11 +12,12 @@ constexpr std::string_view kResiduePrefix = "residue.";
 
 }  // namespace
 
-Supervision::Supervision(cluster::Overseer& overseer, u32 exponent, bool saves, std::size_t index,
-                         std::size_t count)
-    : overseer_(overseer) {
-  std::optional<store::Checkpoint> saved = saves ? overseer.saved() : std::nullopt;
-  for (auto& [name, number] : std::move(saved).value_or(store::Checkpoint{})) {
+Supervision::Supervision(cluster::Piece& piece, u32 exponent,
+                         std::function<bool()> const& must_stop,
+                         mersenne::SquarerMaker const& new_squarer)
+    : piece_(piece) {
+  context_.new_squarer = new_squarer;
+  for (auto& [name, number] : piece.saved().value_or(store::Checkpoint{})) {
     if (name.starts_with(kIntegerPrefix)) {
       context_.resume.integers[name.substr(kIntegerPrefix.size())] = number.get_ui();
     } else if (name.starts_with(kResiduePrefix)) {
@@ -30,9 +31,9 @@ Supervision::Supervision(cluster::Overseer& overseer, u32 exponent, bool saves, 
     cluster::log_warning(fmt::format("M{}: {}", exponent, text));
   };
   context_.on_pause = [=, this](double fraction, mersenne::Context::Capture const& capture) {
-    overseer_.report((static_cast<double>(index) + fraction) / static_cast<double>(count));
-    bool const stops = overseer_.must_stop();
-    if (saves && (stops || overseer_.save_due())) save(capture());
+    piece_.report(fraction);
+    bool const stops = must_stop();
+    if (stops || piece_.save_due()) save(capture());
     if (stops) throw Stopped{};
   };
 }
@@ -48,7 +49,7 @@ void Supervision::save(mersenne::State const& state) {
   for (auto const& [name, residue] : state.residues)
     checkpoint[std::string(kResiduePrefix) + name] = residue.get();
   before_saving();
-  overseer_.save(std::move(checkpoint));
+  piece_.save(std::move(checkpoint));
 }
 
 }  // namespace cyclotome::workloads::mersenne_job

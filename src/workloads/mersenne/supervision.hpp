@@ -11,15 +11,15 @@ namespace cyclotome::workloads::mersenne_job {
 /// Thrown once a unit that must stop has saved.
 struct Stopped {};
 
-/// One computation of a unit, which is number `index` of `count`.
+/// One piece of a unit.
 class Supervision {
  public:
-  Supervision(cluster::Overseer& overseer, u32 exponent, bool saves, std::size_t index,
-              std::size_t count);
+  Supervision(cluster::Piece& piece, u32 exponent, std::function<bool()> const& must_stop,
+              mersenne::SquarerMaker const& new_squarer);
   Supervision(Supervision const&) = delete;
   Supervision& operator=(Supervision const&) = delete;
 
-  /// Resumes from the unit's checkpoint, saves when that is due, and throws Stopped.
+  /// Resumes from the piece's checkpoint, saves when that is due, and throws Stopped.
   [[nodiscard]] mersenne::Context const& context() const { return context_; }
   /// Of all its starts.
   [[nodiscard]] double seconds() const;
@@ -30,7 +30,7 @@ class Supervision {
  private:
   void save(mersenne::State const& state);
 
-  cluster::Overseer& overseer_;
+  cluster::Piece& piece_;
   mersenne::Context context_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };

@@ -1,16 +1,19 @@
 // Runs each kind of step.
 #include <fmt/format.h>
 
+#include <atomic>
 #include <deque>
 #include <mutex>
 
 #include "cluster/log.hpp"
 #include "cyclotome/device/capacity.hpp"
 #include "cyclotome/device/description.hpp"
+#include "cyclotome/mersenne/convoy.hpp"
 #include "deck/input_error.hpp"
 #include "gimps/proof_file.hpp"
 #include "gimps/result_line.hpp"
 #include "store/files.hpp"
+#include "workloads/mersenne/costs.hpp"
 #include "workloads/mersenne/job.hpp"
 #include "workloads/mersenne/messages.hpp"
 #include "workloads/mersenne/residue_files.hpp"
@@ -33,6 +36,7 @@ class Worker final : public cluster::Worker {
  public:
   explicit Worker(Message const& settings)
       : output_(settings.at("output").get<std::string>()), pm1_bytes_(settings.at("pm1_bytes")) {
+    if (settings.at("at_once") > 0) at_once_ = settings.at("at_once");
     if (pm1_bytes_ < 0) pm1_bytes_ = device::describe().table_bytes;
     // A deck may have been written for a larger device.
     pm1_bytes_ = std::min(pm1_bytes_, 0.8 * device::capacity_bytes());
@@ -47,12 +51,7 @@ class Worker final : public cluster::Worker {
                                      {"test", &Worker::test},
                                      {"proof", &Worker::prove},
                                      {"cert", &Worker::certify}}) {
-      std::vector<Task> const requests = task.value(kind, std::vector<Task>{});
-      for (std::size_t i = 0; i < requests.size(); ++i) {
-        Supervision supervision(overseer, requests[i].exponent, task.contains("saves"), i,
-                                requests.size());
-        result[kind].push_back((this->*step)(requests[i], supervision));
-      }
+      if (task.contains(kind)) result[kind] = run_pieces(step, task.at(kind), overseer);
     }
     if (gcd) result["gcd"].push_back(finish_gcd(*gcd, overseer));
     return result;
@@ -76,6 +75,39 @@ class Worker final : public cluster::Worker {
     std::shared_future<Factors> factors;  ///< not valid if the residue was lost
   };
 
+  using Step = Message (Worker::*)(Task const&, Supervision&);
+
+  [[nodiscard]] int company(Task const& task) const {
+    return company_of(task.exponent, is_gpu_, at_once_);
+  }
+
+  /// Once one has stopped or failed, the others save and stop.
+  Message run_pieces(Step step, std::vector<Task> const& tasks, cluster::Overseer& overseer) {
+    std::vector<Message> answers(tasks.size());
+    std::atomic<bool> is_ending = false;
+    auto const must_stop = [&] { return overseer.must_stop() || is_ending; };
+    auto const run_piece = [&](std::size_t i, mersenne::SquarerMaker const& new_squarer) {
+      try {
+        Supervision supervision(overseer.piece(i), tasks[i].exponent, must_stop, new_squarer);
+        answers[i] = (this->*step)(tasks[i], supervision);
+        overseer.piece(i).report(1);
+      } catch (Stopped const&) {
+        is_ending = true;
+      } catch (...) {
+        is_ending = true;
+        throw;
+      }
+    };
+    if (tasks.size() > 1 && company(tasks.front()) > 1) {
+      mersenne::run_in_convoy(tasks.size(), run_piece);
+    } else {
+      for (std::size_t i = 0; i < tasks.size() && !is_ending; ++i)
+        run_piece(i, mersenne::make_squarer);
+    }
+    if (is_ending) throw Stopped{};
+    return answers;
+  }
+
   Message factor(std::vector<mersenne::FactorWindow> const& windows) {
     std::vector<std::vector<u128>> const divisors = factorer_.divisors(windows);
     std::vector<std::vector<Find>> finds(windows.size());
@@ -93,7 +125,7 @@ class Worker final : public cluster::Worker {
     return {task.exponent,
             task.transform,
             task.bounds,
-            pm1_bytes_,
+            pm1_bytes_ / company(task),
             mersenne::product_of(factors_in(task.known_factors)),
             task.b2_start};
   }
@@ -221,6 +253,8 @@ class Worker final : public cluster::Worker {
 
   std::filesystem::path output_;
   double pm1_bytes_;
+  std::optional<int> at_once_;
+  bool is_gpu_ = device::describe().is_gpu;
   std::mutex mutex_;
   std::deque<std::vector<Task>> spent_gcds_{3};
   mersenne::TrialFactorer factorer_{device::describe().fast_fp64};
