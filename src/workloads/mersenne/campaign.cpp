@@ -1,17 +1,14 @@
 // Hands out each exponent's next step, and records what comes of it.
 #include <fmt/format.h>
 
-#include <queue>
-#include <random>
-
 #include "cluster/log.hpp"
 #include "deck/input_error.hpp"
-#include "store/digest.hpp"
 #include "workloads/mersenne/factoring_queue.hpp"
 #include "workloads/mersenne/job.hpp"
 #include "workloads/mersenne/plan.hpp"
 #include "workloads/mersenne/recorder.hpp"
 #include "workloads/mersenne/residue_files.hpp"
+#include "workloads/mersenne/squaring_queue.hpp"
 
 namespace cyclotome::workloads::mersenne_job {
 namespace {
@@ -19,36 +16,10 @@ namespace {
 using cluster::Message;
 using cluster::Unit;
 
-// Units are long beside the millisecond that a rank may wait for one, and short enough to share
-// out. Factoring units are never saved, so the longest is also the most that a stop loses.
-constexpr double kMinUnitSeconds = 0.02;
+// Units are short enough to share out. Those of factoring are never saved, so the longest is also
+// the most that a stop loses.
 constexpr double kMaxUnitSeconds = 2;
 constexpr int kUnitsPerRank = 16;
-
-/// Proofs go first, to free their disk, and certifications, which are wanted soon. Then the
-/// longest.
-struct GoesLater {
-  bool operator()(Step const& a, Step const& b) const {
-    return std::tuple(a.kind < Step::Kind::factoring, a.cost, a.exponent) <
-           std::tuple(b.kind < Step::Kind::factoring, b.cost, b.exponent);
-  }
-};
-
-std::string label_of(Step::Kind kind, Task const& task) {
-  constexpr char const* kWords[] = {"P-1's gcd", "proof", "Cert", "", "P-1", "PRP"};
-  bool const is_lucas = kind == Step::Kind::test && task.method != mersenne::Method::prp;
-  return fmt::format("{} of M{}", is_lucas ? "Lucas-Lehmer" : kWords[static_cast<int>(kind)],
-                     task.exponent);
-}
-
-/// Names all that decides the computation, and nothing that a later start may choose anew.
-std::string checkpoint_of(Step::Kind kind, Task const& task) {
-  std::string const identity =
-      fmt::format("{} {} {} {} {} {} {}", task.known_factors, task.bounds.b1, task.bounds.b2,
-                  task.b2_start, name_of(task.method), task.iterations, task.start_sha256);
-  return fmt::format("{}-{}-{:.12}", name_of(kind), task.exponent,
-                     store::Sha256().add_text(identity).hex());
-}
 
 class Campaign final : public Job {
  public:
@@ -108,9 +79,10 @@ class Campaign final : public Job {
   }
 
   double start(int ranks) override {
-    ranks_ = ranks;
+    idle_ranks_ = ranks;
     agenda_->adopt(device::describe());
     disk_ = disk_for(ranks);
+    squaring_.emplace(*agenda_, disk_, ranks);
     std::vector<Step> firsts;
     double factoring_cost = 0;
     for (Coverage::Levels const& levels : agenda_->findings.coverage.exponents()) {
@@ -129,13 +101,16 @@ class Campaign final : public Job {
   }
 
   std::optional<Unit> next_unit() override {
-    std::optional<Unit> unit = choose_unit();
-    if (unit) ++busy_ranks_;
-    return unit;
+    if (factoring_->empty() && squaring_->empty()) return std::nullopt;
+    std::size_t const idle_ranks = idle_ranks_--;
+    // Factoring can be cut up to fill any gap, so longer steps go before it.
+    return factoring_->empty() || squaring_->outweighs(factoring_->unit_seconds())
+               ? squaring_->next_unit(idle_ranks)
+               : factoring_->next_unit();
   }
 
   void record(Unit const& unit, Message const& result) override {
-    --busy_ranks_;
+    ++idle_ranks_;
     for (auto const& [kind, answers] : result.items()) {
       for (std::size_t i = 0; i < answers.size(); ++i)
         record_answer(kind, unit.task.at(kind).at(i), answers[i]);
@@ -193,88 +168,9 @@ class Campaign final : public Job {
   void enqueue(Step const& step) {
     if (step.kind == Step::Kind::factoring) {
       factoring_->push(step);
-    } else if (step.kind == Step::Kind::gcd) {
-      gcds_.push(step);
     } else {
-      waiting_.push(step);
+      squaring_->push(step);
     }
-  }
-
-  Task take(Step const& step) {
-    Task task = agenda_->task_of(step);
-    if (step.kind != Step::Kind::test) return task;
-    task.shift = agenda_->settings.shift.value_or(std::random_device()());
-    if (task.proof_power > 0) {
-      // Each place for a test that has no share yet may soon want one.
-      std::size_t const places = ranks_ * company(step);
-      std::size_t const free_places = places - std::min(places - 1, disk_.reservations());
-      std::size_t const sharers =
-          std::clamp<std::size_t>(tests_left_ - tests_running_, 1, free_places);
-      int const wanted = std::exchange(task.proof_power,
-                                       disk_.power_for(task.exponent, task.proof_power, sharers));
-      disk_.reserve(task.exponent, task.proof_power);
-      if (task.proof_power < wanted) {
-        cluster::log_warning(fmt::format("M{}: the disk has room for a proof of power {}, not {}",
-                                         task.exponent, task.proof_power, wanted));
-      }
-    }
-    ++tests_running_;
-    return task;
-  }
-
-  [[nodiscard]] std::size_t company(Step const& step) const {
-    return agenda_->costs().company(step.exponent);
-  }
-
-  std::optional<Unit> choose_unit() {
-    bool const can_factor = factoring_ && !factoring_->empty();
-    // Factoring can be cut up to fill any gap, so longer steps go before it, once they fill a unit.
-    if (!waiting_.empty() && (!can_factor || (waiting_.top().cost > factoring_->unit_seconds() &&
-                                              waiting_.size() >= company(waiting_.top())))) {
-      // A gcd needs only the host, so it rides along with the next P-1, and goes before all else.
-      return gcds_.empty() || waiting_.top().kind == Step::Kind::pm1 ? squaring_unit() : gcd_unit();
-    }
-    if (!gcds_.empty()) return gcd_unit();
-    return can_factor ? std::optional(factoring_->next_unit()) : std::nullopt;
-  }
-
-  /// Steps of a kind: a convoy of small exponents, one long step, or several short ones in turn.
-  Unit squaring_unit() {
-    Step::Kind const kind = waiting_.top().kind;
-    bool const is_convoy = company(waiting_.top()) > 1;
-    // Each idle rank gets its share.
-    std::size_t room = (waiting_.size() - 1) / (ranks_ - busy_ranks_) + 1;
-    Unit unit{{}, 0, "iterations", 0};
-    while (!waiting_.empty() && waiting_.top().kind == kind) {
-      Step const step = waiting_.top();
-      room = std::min(room, company(step));
-      if (is_convoy ? unit.checkpoints.size() >= room
-                    : unit.cost >= kMinUnitSeconds || company(step) > 1)
-        break;
-      waiting_.pop();
-      Task const task = take(step);
-      if (unit.task.is_null()) unit.label = label_of(kind, task);
-      bool const saves = is_convoy || step.cost >= kMinUnitSeconds;
-      unit.checkpoints.push_back(saves ? checkpoint_of(kind, task) : "");
-      unit.task[name_of(kind)].push_back(task);
-      unit.cost += step.cost;
-      unit.amount += step.squarings;
-    }
-    if (std::size_t const others = unit.checkpoints.size() - 1; others > 0)
-      unit.label += fmt::format(" and {} more", others);
-    if (!gcds_.empty()) unit.task.update(gcd_unit().task);
-    return unit;
-  }
-
-  Unit gcd_unit() {
-    Step const step = gcds_.front();
-    gcds_.pop();
-    Task const task = take(step);
-    return {{{name_of(step.kind), Message::array({task})}},
-            step.cost,
-            "gcds",
-            1,
-            label_of(step.kind, task)};
   }
 
   void record_answer(std::string const& kind, Message const& request, Message const& answer) {
@@ -286,7 +182,8 @@ class Campaign final : public Job {
     } else if (!answer.is_null()) {
       recorder_.record(kind, request, answer);
     }
-    if (kind == name_of(Step::Kind::test)) --tests_running_;
+    // It was counted off when it was taken, and again just now.
+    if (kind == name_of(Step::Kind::test)) ++squaring_->tests_to_come;
     if (kind == name_of(Step::Kind::proof)) disk_.release(exponent, answer.at("power"));
     agenda_->settle(exponent);
     std::vector<Step> const steps = agenda_->steps_left(exponent);
@@ -302,7 +199,7 @@ class Campaign final : public Job {
   void count_steps(std::vector<Step> const& steps, int sign) {
     for (Step const& step : steps) {
       cost_left_ += sign * step.cost;
-      if (step.kind == Step::Kind::test) tests_left_ += sign;
+      if (step.kind == Step::Kind::test) squaring_->tests_to_come += sign;
     }
   }
 
@@ -316,15 +213,12 @@ class Campaign final : public Job {
   double proof_bytes_ = 0;
   double peak_bytes_ = 0;
 
-  std::size_t ranks_ = 1;
-  std::size_t busy_ranks_ = 0;
-  std::optional<FactoringQueue> factoring_;  ///< from `start` on
-  std::priority_queue<Step, std::vector<Step>, GoesLater> waiting_;
-  std::queue<Step> gcds_;
+  // From `start` on.
+  std::optional<FactoringQueue> factoring_;
+  std::optional<SquaringQueue> squaring_;
+  std::size_t idle_ranks_ = 0;
   double cost_left_ = 0;
   std::size_t unfinished_ = 0;
-  i64 tests_left_ = 0;
-  i64 tests_running_ = 0;
 };
 
 std::unique_ptr<Job> read_job(deck::Value const& root, Setting const& setting) {
