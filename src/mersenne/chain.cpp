@@ -12,6 +12,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "cyclotome/field/wide_integers.hpp"
+
 namespace cyclotome::mersenne {
 namespace {
 
@@ -82,9 +84,7 @@ class Follower {
 
   /// Each squaring doubles the shift.
   [[nodiscard]] u32 shift_at(u64 iteration) const {
-    mpz_class power;
-    mpz_powm_ui(power.get_mpz_t(), mpz_class(2).get_mpz_t(), iteration,
-                mpz_class(session_.exponent()).get_mpz_t());
+    mpz_class const power = field::power_modulo(2, iteration, session_.exponent());
     return power.get_ui() * chain_.lucas_shift.value_or(0) % session_.exponent();
   }
 

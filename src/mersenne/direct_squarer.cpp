@@ -1,6 +1,7 @@
 // Arithmetic modulo 2^p - 1 on the host, by GMP.
 #include <map>
 
+#include "cyclotome/field/wide_integers.hpp"
 #include "cyclotome/mersenne/squarer.hpp"
 
 namespace cyclotome::mersenne {
@@ -74,9 +75,8 @@ mpz_class folded(mpz_class value, u32 exponent) {
 
 bool is_proper_divisor(mpz_class const& divisor, u32 exponent) {
   if (divisor <= 1) return divisor == 1;
-  mpz_class power;
-  mpz_powm_ui(power.get_mpz_t(), mpz_class(2).get_mpz_t(), exponent, divisor.get_mpz_t());
-  return power == 1 && mpz_sizeinbase(divisor.get_mpz_t(), 2) < exponent;
+  return field::power_modulo(2, exponent, divisor) == 1 &&
+         mpz_sizeinbase(divisor.get_mpz_t(), 2) < exponent;
 }
 
 Residue as_residue(mpz_class value) {

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "cyclotome/field/wide_integers.hpp"
 #include "cyclotome/mersenne/trial_factoring.hpp"
 
 namespace cyclotome::mersenne {
@@ -14,8 +15,7 @@ mpz_class proper_divisor(u32 exponent, mpz_class const& composite) {
   if (mpz_root(root.get_mpz_t(), composite.get_mpz_t(), 2) != 0) return root;
   for (int increment = 1;; ++increment) {
     auto const advance = [&](mpz_class& x) {
-      mpz_powm_ui(x.get_mpz_t(), x.get_mpz_t(), 2 * u64{exponent}, composite.get_mpz_t());
-      x += increment;
+      x = field::power_modulo(x, 2 * u64{exponent}, composite) + increment;
     };
     mpz_class slow = 2 + increment;
     mpz_class fast = slow;

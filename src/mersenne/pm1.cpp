@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "cyclotome/field/wide_integers.hpp"
 #include "cyclotome/mersenne/trial_factoring.hpp"
 #include "mersenne/chain.hpp"
 #include "mersenne/pairing.hpp"
@@ -37,9 +38,7 @@ mpz_class first_stage_power(u32 exponent, u64 b1) {
 /// factors show and others do not. Gives 1 if they cannot be told apart so.
 mpz_class separate(mpz_class const& composite, u32 exponent, Bounds const& bounds) {
   auto const raised = [&](mpz_class const& base, u64 power) {
-    mpz_class result;
-    mpz_powm_ui(result.get_mpz_t(), base.get_mpz_t(), power, composite.get_mpz_t());
-    return result;
+    return field::power_modulo(base, power, composite);
   };
   // A prime at which all factors show at once goes into the base, and the others decide.
   for (mpz_class base = raised(3, 2 * u64{exponent});;) {

@@ -7,6 +7,7 @@
 
 #include "cyclotome/device/launch.hpp"
 #include "cyclotome/device/memory.hpp"
+#include "cyclotome/mersenne/squarer.hpp"
 #include "mersenne/divisor_search.hpp"
 
 namespace cyclotome::mersenne {
@@ -40,12 +41,6 @@ std::vector<u32> kept_classes(Search const& search) {
       offsets.push_back(offset);
   }
   return offsets;
-}
-
-bool gmp_confirms(u32 exponent, u128 divisor) {
-  mpz_class power = 2;
-  mpz_powm_ui(power.get_mpz_t(), power.get_mpz_t(), exponent, to_mpz(divisor).get_mpz_t());
-  return power == 1;
 }
 
 /// The searches that will share a launch.
@@ -168,7 +163,7 @@ class TrialFactorer::Engine {
     for (Hit const& hit : device::download(space_, hits_, hit_count)) {
       Search const& search = queue.searches.at(hit.search);
       u128 const divisor = search.first_candidate + 2 * u128{hit.k_offset} * search.exponent;
-      if (!gmp_confirms(search.exponent, divisor)) {
+      if (!is_proper_divisor(to_mpz(divisor), search.exponent)) {
         throw std::runtime_error("the device erred: " + to_mpz(divisor).get_str() +
                                  " does not divide 2^" + std::to_string(search.exponent) + " - 1");
       }

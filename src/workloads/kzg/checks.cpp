@@ -5,6 +5,7 @@
 #include "cyclotome/device/description.hpp"
 #include "cyclotome/kzg/prover.hpp"
 #include "cyclotome/kzg/workouts.hpp"
+#include "cyclotome/ntt/domain.hpp"
 #include "workloads/kzg/hex.hpp"
 #include "workloads/kzg/input.hpp"
 #include "workloads/kzg/job.hpp"
@@ -29,7 +30,7 @@ std::vector<kzg::Scalar> random_rows(u64 count) {
 bool commits_as_published() {
   std::vector<kzg::Scalar> coefficients;
   for (mpz_class a = 1, b = 1; coefficients.size() < 4096;
-       a = std::exchange(b, mpz_class((a + b) % scalar_modulus())))
+       a = std::exchange(b, mpz_class((a + b) % ntt::bls12_381_r())))
     coefficients.push_back(to_scalar(a));
   kzg::Computed const computed =
       kzg::Prover(test_setup(), {kzg::kFk20CudaShape}).compute(coefficients, {true});

@@ -6,10 +6,6 @@
 
 namespace cyclotome::workloads::kzg_job {
 
-inline mpz_class scalar_modulus() {
-  return mpz_class("73eda753299d7d483339d80809a1d80553bda402fffe5bfeffffffff00000001", 16);
-}
-
 /// Needs 0 <= value < 2^256.
 inline kzg::Scalar to_scalar(mpz_class const& value) {
   kzg::Scalar scalar{};

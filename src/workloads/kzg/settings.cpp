@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstring>
 
+#include "cyclotome/ntt/domain.hpp"
 #include "deck/input_error.hpp"
 #include "deck/text.hpp"
 #include "workloads/kzg/scalars.hpp"
@@ -135,7 +136,7 @@ void read_shape(deck::Value const& root, deck::Value const& input, rows::Source 
     cell_size.fail("must be a power of two");
   if (deck::Value const* const generator = root.find("generator")) {
     recipe.shape.generator = generator->integer(2, ~u64{0});
-    if (mpz_ui_kronecker(recipe.shape.generator, scalar_modulus().get_mpz_t()) != -1) {
+    if (mpz_ui_kronecker(recipe.shape.generator, ntt::bls12_381_r().get_mpz_t()) != -1) {
       generator->fail("is a square modulo r, so its roots of unity lack their order; use 7 or 5");
     }
   }
@@ -164,7 +165,7 @@ void read_outputs(deck::Value const& root, Recipe& recipe) {
     if (points->children.size() > kMaxPoints)
       points->fail(fmt::format("give at most {} points", kMaxPoints));
     for (deck::Value const& point : entries(*points))
-      recipe.points.push_back(to_scalar(point.wide_integer(0, scalar_modulus() - 1)));
+      recipe.points.push_back(to_scalar(point.wide_integer(0, ntt::bls12_381_r() - 1)));
   }
   deck::Value const* const compute = root.find("compute");
   if (compute == nullptr) return;
@@ -186,7 +187,7 @@ void read_setup(deck::Value const& setup, Settings& settings) {
     custom = setup.find("custom") != nullptr && setup.find("custom")->flag();
     if (deck::Value const* const secret = setup.find("insecure_secret")) {
       if (setup.find("file") != nullptr) secret->fail("give either a secret or a file, not both");
-      settings.secret = to_scalar(secret->wide_integer(1, scalar_modulus() - 1));
+      settings.secret = to_scalar(secret->wide_integer(1, ntt::bls12_381_r() - 1));
     } else {
       settings.setup_file = setup.at("file", "trusted_setup.txt").input_path();
     }
