@@ -1,7 +1,12 @@
+#include <fmt/ranges.h>
+
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.hpp"
 #include "cluster/log.hpp"
+#include "deck/input_error.hpp"
+#include "deck/text.hpp"
+#include "deck/value.hpp"
 
 namespace cyclotome::cli {
 namespace {
@@ -90,6 +95,14 @@ int dispatch(int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (CLI::ParseError const& error) {
+    if (app.get_subcommands().empty() && error.get_exit_code() != 0) {
+      deck::Names names;
+      for (CLI::App const* const known : app.get_subcommands({}))
+        names.push_back(known->get_name());
+      throw deck::InputError(fmt::format("there is no command {}. {}The commands are {}",
+                                         deck::quoted(argv[1]), deck::suggestion(argv[1], names),
+                                         fmt::join(names, ", ")));
+    }
     return app.exit(error) == 0 ? kFinished : kBadInput;
   }
   if (app.get_subcommands().empty()) std::cerr << app.help();

@@ -57,7 +57,7 @@ def test_bad_arguments(cyclotome):
     assert "results.h5" in cyclotome("export", "absent", status=2).stderr
     assert "square_ntt" in cyclotome("bench", "cube", status=2).stderr
     assert "key.path=value" in cyclotome("check", cyclotome.deck(""), "--set", "x", status=2).stderr
-    cyclotome("walk", status=2)
+    assert "Did you mean check?" in cyclotome("chekc", "deck.yaml", status=2).stderr
     cyclotome(status=2)
 
 
