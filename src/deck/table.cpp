@@ -127,6 +127,22 @@ bool starts_as_number(std::string_view field) {
   return field.find_first_of("0123456789#") == (field.find_first_of("+-'") == 0 ? 1 : 0);
 }
 
+// A row whose first value is damaged is still mostly numbers, and must not pass for a title.
+bool is_title(Fields fields) {
+  auto const is_value = [](std::string_view field) {
+    return starts_as_number(field) ||
+           (field.size() >= 16 && field.find_first_not_of("0123456789abcdefABCDEF") >= 16);
+  };
+  std::size_t count = 0;
+  std::size_t values = 0;
+  for (; std::optional<std::string_view> const field = fields.next(); ++count) {
+    if (!is_value(*field)) continue;
+    if (count == 0) return false;
+    ++values;
+  }
+  return 2 * values <= count;
+}
+
 std::size_t read_exact(std::string_view field, std::span<std::uint64_t> limbs) {
   // A spreadsheet keeps all the digits of text that starts with an apostrophe.
   if (field.starts_with('\''))

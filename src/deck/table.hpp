@@ -45,6 +45,9 @@ class Table {
 /// Whether a field is meant as a number, good or bad, and so is no title or heading.
 bool starts_as_number(std::string_view field);
 
+/// Whether a line is a title or headings, and no row of numbers or of hex.
+bool is_title(Fields fields);
+
 /// Reads a whole number into little-endian limbs, and gives how many it needs; if that is more than
 /// there are, they mean nothing. Throws std::invalid_argument, with the field and the cause, for
 /// what is no such number or may have been rounded.

@@ -137,7 +137,7 @@ def test_every_form_of_blob_gives_the_same_rows(cyclotome):
         "5.jsonl": "\n".join(json.dumps({"data": [hexed(b)]}) for b in blobs).encode(),
         "6.hex": ("\ufeff" + "\r\n\r\n".join(map(hexed, blobs)).upper()).encode(),
         "7.hex": blobs[0].hex().encode(),  # as long as two raw blobs
-        "8.hex": blobs[1].hex().encode() + b"\n",
+        "8.hex": b"Blobs of slot 77\n\nblob\n" + blobs[1].hex().encode() + b"\n",
         "9.hex": "\n".join(digits[at : at + 64] for at in range(0, len(digits), 64)).encode(),
         "10.hex": digits.encode(),
         ".hidden": b"not a blob",
@@ -289,6 +289,8 @@ def test_mainnets_setup_in_its_other_forms(cyclotome, judge):
             {key: ["0x" + point for point in points] for key, points in sections.items()}
         ),
         "old.txt": "\ufeff" + "\r\n".join(lines[:4163]).upper(),
+        "titled.csv": "The ceremony of 2023\n# From c-kzg\n"
+        + "".join(f'"{line}";\n' for line in lines),
     }
     (cyclotome.folder / "b.bin").write_bytes(random_blob(1))
     for name, text in forms.items():

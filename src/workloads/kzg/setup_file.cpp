@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "deck/table.hpp"
 #include "deck/text.hpp"
 #include "store/digest.hpp"
 #include "workloads/kzg/hex.hpp"
@@ -42,8 +43,20 @@ kzg::SetupPoints from_json(std::string_view text) try {
       fmt::format("it is cut, or not a setup in JSON ({:.150})", error.what()));
 }
 
+/// Without titles, comments, quotes and separators.
+std::string words_in(std::string_view text) {
+  std::string words;
+  std::istringstream lines{std::string(text)};
+  for (std::string line; std::getline(lines, line);) {
+    deck::Fields fields(deck::content_of(deck::trimmed(line)), deck::separator_of(line));
+    if (words.empty() && deck::is_title(fields)) continue;
+    while (std::optional<std::string_view> const field = fields.next()) words.append(*field) += ' ';
+  }
+  return words;
+}
+
 kzg::SetupPoints from_text(std::string_view text) {
-  std::istringstream words{std::string(text)};
+  std::istringstream words(words_in(text));
   std::size_t g1_count = 0;
   std::size_t g2_count = 0;
   if (!(words >> g1_count >> g2_count))

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "deck/lines.hpp"
+#include "deck/table.hpp"
 #include "workloads/kzg/formats.hpp"
 #include "workloads/kzg/hex.hpp"
 
@@ -14,6 +14,13 @@ bool is_separator(char c) {
   return (c < '0' || c == ';') && kSeparators.find(c) != std::string_view::npos;
 }
 
+/// A blob that is damaged is too long for a title, and a dump's line may be all letters.
+bool is_hex_title(std::string_view line) {
+  return line.size() < 1000 &&
+         line.find_first_not_of("0123456789abcdefABCDEF \t,;\"'") != std::string_view::npos &&
+         deck::is_title({line, deck::separator_of(line)});
+}
+
 /// A blob is a long word, or short lines that add up to one, as hex dumps have it.
 class HexBlobs final : public InputFile {
  public:
@@ -22,6 +29,7 @@ class HexBlobs final : public InputFile {
     deck::Lines lines(path, kMaxLineBytes);
     while (std::optional<std::string_view> const content = lines.next_content()) {
       std::string_view const line = *content;
+      if (rows_.empty() && is_hex_title(line)) continue;
       for (std::size_t start = 0;
            (start = line.find_first_not_of(kSeparators, start)) != std::string_view::npos;) {
         std::size_t const end =

@@ -20,23 +20,6 @@ deck::Fields fields_of(std::string_view line) {
   return {line, deck::separator_of(line)};
 }
 
-/// A row whose first value is damaged is still mostly numbers, and must not pass for a title.
-bool is_title(std::string_view line) {
-  auto const is_value = [](std::string_view field) {
-    return deck::starts_as_number(field) ||
-           (field.size() >= 16 && field.find_first_not_of("0123456789abcdefABCDEF") >= 16);
-  };
-  deck::Fields fields = fields_of(line);
-  u64 count = 0;
-  u64 values = 0;
-  for (; std::optional<std::string_view> const field = fields.next(); ++count) {
-    if (!is_value(*field)) continue;
-    if (count == 0) return false;
-    ++values;
-  }
-  return 2 * values <= count;
-}
-
 /// Headings such as c0, c1, c2 say where the coefficients are. Gives how many there are, or 0 for a
 /// line of another kind. Throws std::invalid_argument if they are out of order or not alone.
 u64 numbered_headings(std::string_view line) {
@@ -94,7 +77,7 @@ class TextPolynomials final : public Polynomials {
 
  private:
   void skip_titles() try {
-    while ((line_ = lines_.next_content()) && is_title(*line_)) {
+    while ((line_ = lines_.next_content()) && deck::is_title(fields_of(*line_))) {
       if (u64 const headed = numbered_headings(*line_); headed > 0) length_ = headed;
     }
     row_ = 0;
