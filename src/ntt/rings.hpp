@@ -8,9 +8,11 @@
 
 namespace cyclotome::ntt {
 
+using LaneField64 = field::WordField<u64, true>;
+
 /// For any field, and for points.
-template <class Value>
-struct StrictRing : Field<Value> {
+template <class Value, class Base = Field<Value>>
+struct StrictRing : Base {
   CYCLOTOME_INLINE void butterfly(Value& a, Value& b, ScalarOf<Value> const& w) const {
     Value const product = this->times(b, w);
     b = this->subtract(a, product);
@@ -39,7 +41,7 @@ struct Ring31 : Field<u32> {
 };
 
 /// Harvey's butterfly: below 2^62, values may lie anywhere below 4m, with one correction of three.
-struct Ring62 : Field<u64> {
+struct Ring62 : LaneField64 {
   [[nodiscard]] CYCLOTOME_INLINE u64 times(u64 a, u64 w) const { return times_loosely(a, w); }
   CYCLOTOME_INLINE void butterfly(u64& a, u64& b, u64 w) const {
     u64 const product = times(b, w);
@@ -73,6 +75,11 @@ struct GoldilocksRing {
 
   /// Montgomery's reduction without products, since 1 / m is 2^32 + 1 modulo 2^64.
   static CYCLOTOME_INLINE u64 times(u64 a, u64 w) {
+    if constexpr (field::kHasWideVectors && sizeof(Word) == 8) {
+      auto const [low, high] = field::product_of_halves(a, w).word;
+      u64 const multiplier = low + (low << 32);
+      return minus(high, multiplier - (multiplier >> 32) - (multiplier < low ? 1 : 0));
+    }
     auto const product = std::bit_cast<field::Limbs<u64, 2>>(full_product(split(a), split(w)));
     auto const low = static_cast<u32>(product.word[0]);
     // The multiplier is (sum, low), and its product with m has this for its high half.
@@ -89,6 +96,7 @@ struct GoldilocksRing {
 
   /// Needs b <= m. Adding m after a borrow is taking 2^32 - 1 away, which cannot borrow again.
   static CYCLOTOME_INLINE u64 minus(u64 a, u64 b) {
+    if constexpr (sizeof(Word) == 8) return a - b + (a < b ? kGoldilocks : 0);
     Pair difference = split(a);
     auto const borrowed = static_cast<u32>(subtract_from(difference, split(b)));
     return std::bit_cast<u64>(difference) - borrowed;

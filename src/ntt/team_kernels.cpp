@@ -1,6 +1,5 @@
 #include "ntt/team_kernels.hpp"
 
-#include "cyclotome/device/lanes.hpp"
 #include "cyclotome/device/launch.hpp"
 #include "ntt/rings.hpp"
 
@@ -154,10 +153,12 @@ void TeamKernels<Element>::run(device::Space const& space, Field<Element> const&
   if constexpr (std::is_same_v<Element, u32>) {
     if (field.modulus() >> 31 == 0) return launch(Ring31{field});
   } else if constexpr (std::is_same_v<Element, u64>) {
-    if (field.modulus() >> 62 == 0) return launch(Ring62{field});
+    LaneField64 const in_lanes(field.modulus());
+    if (field.modulus() >> 62 == 0) return launch(Ring62{in_lanes});
     if (field.modulus() == kGoldilocks) return launch(GoldilocksRing<>{});
+    return launch(StrictRing<u64, LaneField64>{in_lanes});
   }
-  launch(StrictRing<Element>{field});
+  if constexpr (!std::is_same_v<Element, u64>) launch(StrictRing<Element>{field});
 }
 
 template <class Element>

@@ -75,10 +75,10 @@ TEST_CASE("Lazy butterflies are right at the ends of their ranges", "[field]") {
   for (u32 const m : {3U, 0x7fe01001U, 0x7fffffffU})
     check_butterflies(Ring31{WordField<u32>(m)}, m, m - 1);
   for (u64 const m : {u64{3}, (u64{1} << 32) + 15, (u64{1} << 62) - 57})
-    check_butterflies(Ring62{WordField<u64>(m)}, m, 4 * m - 1);
+    check_butterflies(Ring62{LaneField64(m)}, m, 4 * m - 1);
   check_butterflies(GoldilocksRing<u32>{}, kGoldilocks, ~u64{0});
   check_butterflies(GoldilocksRing<u64>{}, kGoldilocks, ~u64{0});
-  check_butterflies(StrictRing<u64>{WordField<u64>(~u64{58})}, ~u64{58}, ~u64{59});
+  check_butterflies(StrictRing<u64, LaneField64>{LaneField64(~u64{58})}, ~u64{58}, ~u64{59});
 }
 
 TEST_CASE("A product of digits in FP64 is exact", "[field]") {

@@ -187,6 +187,22 @@ CYCLOTOME_INLINE constexpr Limbs<Word, 2 * Count> full_product(Limbs<Word, Count
   }
 }
 
+/// Whether a CPU's loop over lanes gains by `product_of_halves`: twofold, for a transform.
+#if defined(__AVX512DQ__) && !defined(__CUDACC__)
+inline constexpr bool kHasWideVectors = true;
+#else
+inline constexpr bool kHasWideVectors = false;
+#endif
+
+/// As `full_product`, from four products of 32 bits. No vector has the high half of a wider one.
+CYCLOTOME_INLINE constexpr Limbs<u64, 2> product_of_halves(u64 a, u64 b) {
+  constexpr u64 kLow = 0xffffffff;
+  u64 const lowest = (a & kLow) * (b & kLow);
+  u64 const first = (a >> 32) * (b & kLow) + (lowest >> 32);
+  u64 const second = (a & kLow) * (b >> 32) + (first & kLow);
+  return {{second << 32 | (lowest & kLow), (a >> 32) * (b >> 32) + (first >> 32) + (second >> 32)}};
+}
+
 /// Takes each cross product once, and doubles their sum.
 template <class Word, int Count>
 CYCLOTOME_INLINE constexpr Limbs<Word, 2 * Count> full_square(Limbs<Word, Count> const& a) {

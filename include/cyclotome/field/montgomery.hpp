@@ -19,7 +19,8 @@ CYCLOTOME_INLINE constexpr Word word_inverse(Word odd) {
 }
 
 /// The operations that need no set-up beyond one word's inverse. Results lie in [0, m).
-template <class Word, int Count>
+/// `InLanes` suits code that a CPU runs for many lanes at once.
+template <class Word, int Count, bool InLanes = false>
 class MontgomeryReducer {
  public:
   using Value = Limbs<Word, Count>;
@@ -39,7 +40,7 @@ class MontgomeryReducer {
       using Whole = Limbs<Inverse, 1>;
       auto const halves = std::bit_cast<Limbs<Inverse, 2>>(t);
       Inverse const multiple =
-          full_product(std::bit_cast<Whole>(modulus_), Whole{halves.word[0] * inverse_}).word[1];
+          product(std::bit_cast<Whole>(modulus_), Whole{halves.word[0] * inverse_}).word[1];
       return subtract(std::bit_cast<Value>(halves.word[1]), std::bit_cast<Value>(multiple));
     } else {
       RowSum<Word, Count> multiple;
@@ -57,7 +58,11 @@ class MontgomeryReducer {
   /// a * b / R mod m, below 2m, with fewer additions. Needs a < m < R / 2.
   [[nodiscard]] CYCLOTOME_INLINE constexpr Value multiply_loosely(Value const& a,
                                                                   Value const& b) const {
-    if constexpr (Count == 1) {
+    if constexpr (kUsesHalves) {
+      auto const t = product(a, b);
+      return {t.word[1] - product(modulus_, Value{t.word[0] * inverse_}).word[1] +
+              modulus_.word[0]};
+    } else if constexpr (Count == 1) {
       auto const t = DoubleWord<Word>{a.word[0]} * b.word[0];
       Word const digit = static_cast<Word>(t) * -inverse_;
       return {static_cast<Word>((t + DoubleWord<Word>{digit} * modulus_.word[0]) >> Value::kBits)};
@@ -76,11 +81,11 @@ class MontgomeryReducer {
 
   /// a * b / R mod m. One factor must be below m.
   [[nodiscard]] CYCLOTOME_INLINE constexpr Value multiply(Value const& a, Value const& b) const {
-    return reduce(full_product(a, b));
+    return reduce(product(a, b));
   }
   /// a * a / R mod m. Needs a * a < m * R.
   [[nodiscard]] CYCLOTOME_INLINE constexpr Value square(Value const& a) const {
-    return reduce(full_square(a));
+    return reduce(kUsesHalves ? product(a, a) : full_square(a));
   }
   [[nodiscard]] CYCLOTOME_INLINE constexpr Value from_form(Value const& a) const {
     Limbs<Word, 2 * Count> wide{};
@@ -112,6 +117,17 @@ class MontgomeryReducer {
  private:
   /// Up to 64 bits, one step of the whole width takes fewer instructions than one for each word.
   using Inverse = std::conditional_t<Value::kBits == 64, u64, Word>;
+
+  static constexpr bool kUsesHalves = InLanes && kHasWideVectors && Count == 1 && sizeof(Word) == 8;
+
+  template <class Factor>
+  static CYCLOTOME_INLINE constexpr auto product(Factor const& a, Factor const& b) {
+    if constexpr (kUsesHalves) {
+      return product_of_halves(a.word[0], b.word[0]);
+    } else {
+      return full_product(a, b);
+    }
+  }
 
   Value modulus_;
   Inverse inverse_;  // 1 / m, to all its bits

@@ -9,8 +9,9 @@
 
 namespace cyclotome::field {
 
-/// Results lie below the modulus, which may fill the integer's top bit.
-template <class Integer>
+/// Results lie below the modulus, which may fill the integer's top bit. `InLanes` is as for
+/// MontgomeryReducer.
+template <class Integer, bool InLanes = false>
 class WordField {
  public:
   using Element = Integer;
@@ -51,7 +52,7 @@ class WordField {
     return std::bit_cast<Integer>(value);
   }
 
-  MontgomeryReducer<Word, kWords> reducer_;
+  MontgomeryReducer<Word, kWords, InLanes> reducer_;
 };
 
 }  // namespace cyclotome::field
