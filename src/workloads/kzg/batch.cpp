@@ -47,6 +47,7 @@ Batch::Batch(Settings const& settings, ProverSource prover, u64 count)
     : settings_(settings), prover_(std::move(prover)) {
   for (store::BulkDataset const& dataset : settings.datasets())
     contents[dataset.name].assign(count * dataset.row_bytes(), dataset.fill);
+  input_.reserve(count * settings.recipe.shape.coefficients);
 }
 
 void Batch::add(InputFile& file, std::string const& path, u64 position) {
@@ -65,12 +66,15 @@ void Batch::add(InputFile& file, std::string const& path, u64 position) {
     row.item = file.read(position);
     check_and_sort(row.item);
     fingerprints.push_back(fingerprint_of(row.item));
+    if (settings_.recipe.input.kind != InputKind::cells) gather(row);
     rows_.push_back(std::move(row));
   } catch (std::invalid_argument const& error) {
     std::string const& reason = rejections[row.number] = error.what();
     fingerprints.push_back(rows::fingerprint(std::as_bytes(std::span(reason))));
   }
 }
+
+void Batch::gather(Row& row) { append(input_, std::exchange(row.item.scalars, {})); }
 
 void Batch::check_and_sort(Item& item) const {
   std::optional<std::size_t> const bad = kzg::first_bad_scalar(item.scalars);
@@ -107,7 +111,7 @@ void Batch::drop_rejected() {
 
 void Batch::put(std::string const& dataset, std::size_t row, std::span<std::uint8_t const> bytes) {
   if (auto const content = contents.find(dataset); content != contents.end())
-    std::ranges::copy(bytes, &content->second.at(row * bytes.size()));
+    std::copy(bytes.begin(), bytes.end(), &content->second.at(row * bytes.size()));
 }
 
 void Batch::compute(double expected_rows) {
@@ -136,19 +140,17 @@ void Batch::recover(kzg::Prover& prover) {
     }
   }
   drop_rejected();
+  for (Row& row : rows_) gather(row);
 }
 
 void Batch::prove(kzg::Prover& prover) {
   auto const wants = [&](char const* name) { return settings_.recipe.compute.contains(name); };
   kzg::Wanted wanted{wants("commitments") || wants("versioned_hashes"), wants("blob_proofs"),
                      wants("cells"), wants("cell_proofs"), settings_.recipe.points};
-  std::vector<kzg::Scalar> input;
-  input.reserve(rows_.size() * settings_.recipe.shape.coefficients);
-  for (Row& row : rows_) {
-    wanted.commitments |= row.item.commitment.has_value();
-    append(input, std::exchange(row.item.scalars, {}));
-  }
-  kzg::Computed const computed = prover.compute(input, wanted);
+  for (Row const& row : rows_) wanted.commitments |= row.item.commitment.has_value();
+  // Any rows that were dropped after they were gathered are the last.
+  input_.resize(rows_.size() * settings_.recipe.shape.coefficients);
+  kzg::Computed const computed = prover.compute(input_, wanted);
   counts["failed_checks"] = computed.failed_checks;
 
   for (std::size_t i = 0; i < rows_.size(); ++i) {

@@ -26,6 +26,7 @@ class Batch final : public rows::Batch {
   };
 
   void check_and_sort(Item& item) const;
+  void gather(Row& row);
   /// Whether it has been rejected, or follows a row that stops the run.
   [[nodiscard]] bool is_dropped(Row const& row) const;
   void drop_rejected();
@@ -38,6 +39,9 @@ class Batch final : public rows::Batch {
   Settings const& settings_;
   ProverSource prover_;
   std::vector<Row> rows_;
+  /// The rows end to end. The reader's thread gathers them where it can, so no device waits on
+  /// that.
+  std::vector<kzg::Scalar> input_;
 };
 
 }  // namespace cyclotome::workloads::kzg_job
