@@ -14,7 +14,7 @@ spack:
     - spdlog
     - nlohmann-json
     - openssl
-    - zlib-api
+    - libdeflate
     - "cmake@3.25:"
     - ninja
     - pkgconfig

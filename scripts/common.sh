@@ -50,7 +50,7 @@ find_cuda_kokkos() {
 configure() {
   install_packages g++ cmake ninja-build pkg-config libtrilinos-kokkos-dev libopenmpi-dev \
     openmpi-bin libhdf5-dev libyaml-cpp-dev libgmp-dev libprimesieve-dev libcli11-dev libfmt-dev \
-    libspdlog-dev nlohmann-json3-dev libssl-dev zlib1g-dev
+    libspdlog-dev nlohmann-json3-dev libssl-dev libdeflate-dev
 
   local gpus cuda_kokkos kokkos=${Kokkos_ROOT:-} stamp=$build/kokkos.stamp fresh=()
   gpus=$(count_gpus)

@@ -5,14 +5,13 @@ add_library(cyclotome_jobs STATIC ${sources})
 target_link_libraries(
   cyclotome_jobs
   PUBLIC cyclotome_library fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto HDF5::HDF5 Threads::Threads
-         ZLIB::ZLIB
-  PRIVATE MPI::MPI_CXX PkgConfig::PRIMESIEVE PkgConfig::YAML spdlog::spdlog)
+  PRIVATE MPI::MPI_CXX PkgConfig::DEFLATE PkgConfig::PRIMESIEVE PkgConfig::YAML spdlog::spdlog)
 
 cyclotome_sources(sources cli)
 add_executable(cyclotome ${sources})
 target_link_libraries(cyclotome PRIVATE cyclotome_jobs CLI11::CLI11)
 string(JOIN ", " libraries "HDF5 ${HDF5_VERSION}" "yaml-cpp ${YAML_VERSION}"
-       "primesieve ${PRIMESIEVE_VERSION}" "OpenSSL ${OPENSSL_VERSION}" "zlib ${ZLIB_VERSION_STRING}"
+       "primesieve ${PRIMESIEVE_VERSION}" "OpenSSL ${OPENSSL_VERSION}" "libdeflate ${DEFLATE_VERSION}"
        "CLI11 ${CLI11_VERSION}" "fmt ${fmt_VERSION}" "spdlog ${spdlog_VERSION}"
        "nlohmann-json ${nlohmann_json_VERSION}")
 target_compile_definitions(cyclotome PRIVATE CYCLOTOME_LIBRARIES="${libraries}")

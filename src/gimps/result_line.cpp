@@ -2,8 +2,8 @@
 
 #include <fmt/chrono.h>
 #include <fmt/ranges.h>
+#include <libdeflate.h>
 #include <sys/utsname.h>
-#include <zlib.h>
 
 #include <algorithm>
 
@@ -128,8 +128,7 @@ std::string checksum_of(json const& line) {
        at("/program/name"), at("/program/version"), at("/program/kernel"), at("/program/details"),
        at("/os/os"), at("/os/architecture"), at("/timestamp")});
   std::string const text = fmt::format("{}", fmt::join(fields, ";"));
-  return fmt::format("{:08X}",
-                     crc32_z(0, reinterpret_cast<Bytef const*>(text.data()), text.size()));
+  return fmt::format("{:08X}", libdeflate_crc32(0, text.data(), text.size()));
 }
 
 }  // namespace cyclotome::gimps

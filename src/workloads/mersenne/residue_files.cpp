@@ -1,7 +1,7 @@
 #include "workloads/mersenne/residue_files.hpp"
 
 #include <fmt/format.h>
-#include <zlib.h>
+#include <libdeflate.h>
 
 #include <fstream>
 #include <sstream>
@@ -15,8 +15,7 @@ namespace {
 constexpr std::size_t kCrcDigits = 8;
 
 std::string crc_of(std::string_view bytes) {
-  return fmt::format("{:08x}",
-                     crc32_z(0, reinterpret_cast<Bytef const*>(bytes.data()), bytes.size()));
+  return fmt::format("{:08x}", libdeflate_crc32(0, bytes.data(), bytes.size()));
 }
 
 }  // namespace

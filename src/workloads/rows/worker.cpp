@@ -1,7 +1,7 @@
 // Computes one batch while it reads the next and writes the last. All that a rank writes between
 // two saves goes into one part.
 #include <fmt/format.h>
-#include <zlib.h>
+#include <libdeflate.h>
 
 #include <cstring>
 #include <deque>
@@ -164,7 +164,7 @@ class RowWorker final : public cluster::Worker {
 
 u32 fingerprint(std::span<std::byte const> bytes, u32 so_far) {
   if (bytes.empty()) return so_far;
-  return crc32_z(so_far, reinterpret_cast<Bytef const*>(bytes.data()), bytes.size());
+  return libdeflate_crc32(so_far, bytes.data(), bytes.size());
 }
 
 std::unique_ptr<cluster::Worker> make_worker(cluster::Message const& settings,
