@@ -5,6 +5,7 @@
 
 #include "cli/commands.hpp"
 #include "cluster/log.hpp"
+#include "cyclotome/device/ceilings.hpp"
 #include "cyclotome/device/description.hpp"
 #include "deck/input_error.hpp"
 #include "workloads/workload.hpp"
@@ -35,14 +36,16 @@ double rate_of(workloads::Benchmark::Run const& run) {
 }
 
 std::vector<workloads::Benchmark> chosen_benchmarks(BenchArguments const& arguments) {
-  std::vector<workloads::Benchmark> all;
-  std::set<std::string> names;
+  std::vector<workloads::Benchmark> all{
+      {"ceiling_fp64", "a * b + c", "products", device::fp64_multiply_adds},
+      {"ceiling_integer", "wide a * b + c", "products", device::wide_multiply_adds},
+      {"ceiling_memory", "60 MiB in place", "bytes",
+       [] { return device::rewritten_bytes(60 << 20); }}};
   for (workloads::Workload const& workload : workloads::all()) {
-    for (workloads::Benchmark& benchmark : workload.benchmarks({arguments.exponents})) {
-      names.insert(benchmark.name);
-      all.push_back(std::move(benchmark));
-    }
+    std::ranges::move(workload.benchmarks(arguments.sizes), std::back_inserter(all));
   }
+  std::set<std::string> names;
+  for (workloads::Benchmark const& benchmark : all) names.insert(benchmark.name);
   for (std::string const& prefix : arguments.names) {
     if (std::ranges::none_of(names,
                              [&](std::string const& name) { return name.starts_with(prefix); })) {

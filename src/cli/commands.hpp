@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cluster/log.hpp"
+#include "workloads/workload.hpp"
 
 namespace cyclotome::cli {
 
@@ -20,7 +21,7 @@ struct DeckArguments {
 
 struct BenchArguments {
   std::vector<std::string> names;
-  std::vector<std::uint32_t> exponents;
+  workloads::BenchmarkOptions sizes;
   bool json = false;
 };
 

@@ -87,9 +87,15 @@ int dispatch(int argc, char** argv) {
       command("bench", "Time the kernels on this device",
               "cyclotome bench square --exponent 80000023", [&] { return bench(timing); });
   timer->add_option("names", timing.names, "Only benchmarks whose names start so");
-  timer->add_option("--exponent", timing.exponents, "Time this exponent instead; may be repeated")
-      ->check(CLI::Range(2U, ~0U))
-      ->allow_extra_args(false);
+  auto const size = [&](char const* name, auto& sizes, char const* summary,
+                        CLI::Range const& range) {
+    timer->add_option(name, sizes, std::string(summary) + "; may be repeated")
+        ->check(range)
+        ->allow_extra_args(false);
+  };
+  size("--exponent", timing.sizes.exponents, "Time this exponent instead", {2U, ~0U});
+  size("--log-length", timing.sizes.log_lengths, "Time transforms of 2^this instead", {0, 28});
+  size("--bits", timing.sizes.bits, "Time moduli or factors of this width instead", {2, 4096});
   timer->add_flag("--json", timing.json, "Print JSON");
 
   try {

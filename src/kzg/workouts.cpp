@@ -21,7 +21,7 @@ struct ProductChain {
 
 }  // namespace
 
-Workout fp_products() {
+device::Workout fp_products() {
   std::vector<curve::Fp> const values(device::kIsGpu ? 1 << 20 : 64, Affine::generator().x);
   ProductChain const chain{on_device({}, values)};
   return [chain](u64 count) {

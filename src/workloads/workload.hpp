@@ -66,8 +66,16 @@ struct Benchmark {
   std::function<Run()> prepare;
 };
 
+/// Each list, unless it is empty, takes the place of the usual sizes.
 struct BenchmarkOptions {
-  std::vector<std::uint32_t> exponents;  ///< in place of the usual ones
+  std::vector<std::uint32_t> exponents;
+  std::vector<int> log_lengths;
+  std::vector<int> bits;
+
+  template <class Size>
+  static std::vector<Size> chosen(std::vector<Size> const& given, std::vector<Size> const& usual) {
+    return given.empty() ? usual : given;
+  }
 };
 
 struct Workload {

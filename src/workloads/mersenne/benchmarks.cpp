@@ -130,7 +130,7 @@ Benchmark::Run factoring(u32 exponent, int bits) {
 
 std::vector<Benchmark> benchmarks(BenchmarkOptions const& options) {
   auto const chosen_or = [&](std::vector<u32> const& usual) {
-    return options.exponents.empty() ? usual : options.exponents;
+    return BenchmarkOptions::chosen(options.exponents, usual);
   };
   std::vector<Benchmark> all;
   for (u32 const exponent : chosen_or({1001467, 24036583, 136279841})) {
@@ -149,8 +149,10 @@ std::vector<Benchmark> benchmarks(BenchmarkOptions const& options) {
                {first_stage(exponent), second_stage(exponent), proof_building(exponent)});
   }
   for (u32 const exponent : chosen_or({140000041})) {
-    for (int const bits : {50, 55, 64, 77, 81, 96}) {
-      if (exponent <= static_cast<u32>(bits)) continue;
+    for (int const bits : BenchmarkOptions::chosen(options.bits, {50, 55, 64, 77, 81, 96})) {
+      if (bits > mersenne::kMaxFactorBits ||
+          mersenne::FactorWindow::of_bits(exponent, bits - 1, bits).empty())
+        continue;
       all.push_back({"trial_factor", fmt::format("p={} bits={}", exponent, bits), "candidates",
                      [=] { return factoring(exponent, bits); }});
     }

@@ -71,13 +71,14 @@ std::vector<SelfTest> self_tests() {
   return tests;
 }
 
-std::vector<Benchmark> benchmarks(BenchmarkOptions const& /*options*/) {
+std::vector<Benchmark> benchmarks(BenchmarkOptions const& options) {
   // Whole teams; on an H100, eight for each place that it has for one.
   u64 const row_bits = (device::describe().is_gpu ? 8 * 264 : 1) * u64{256} * 512;
   // 138 million has 28 bits.
   std::vector all{timing("two", 64, 28, 1024), timing("two", 64, 28, row_bits / 16),
                   timing("plain_two", 64, 28, row_bits / 16)};
-  for (u64 const bits : {64, 128, 256, 512, 1024, 2048, 4096}) {
+  for (int const bits :
+       BenchmarkOptions::chosen(options.bits, {64, 128, 256, 512, 1024, 2048, 4096})) {
     all.push_back(timing("window", bits, bits, row_bits / bits));
     if (bits <= 1024) all.push_back(timing("plain", bits, bits, row_bits / bits));
     all.push_back(timing("gmp", bits, bits, 64));

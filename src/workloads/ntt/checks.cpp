@@ -96,19 +96,22 @@ std::vector<SelfTest> self_tests() {
   return tests;
 }
 
-std::vector<Benchmark> benchmarks(BenchmarkOptions const& /*options*/) {
+std::vector<Benchmark> benchmarks(BenchmarkOptions const& options) {
   bool const is_gpu = device::describe().is_gpu;
-  int const batch_bits = is_gpu ? 26 : 18;
   std::vector<Benchmark> all;
   for (NamedField const& field : named_fields()) {
-    if (field.on_points) {
-      for (int const bits : {4, 9})
-        all.push_back(timing(field.name, field.task(bits), is_gpu ? 18 : 9));
-      continue;
+    std::vector<int> const usual = field.on_points ? std::vector{4, 9}
+                                   : is_gpu        ? std::vector{12, 16, 20, 24}
+                                                   : std::vector{12, 16, 20};
+    for (int const bits : BenchmarkOptions::chosen(options.log_lengths, usual)) {
+      if ((field.modulus - 1) % (u64{1} << bits) != 0) continue;
+      // A long row is timed alone, and short ones in a batch that fills the device.
+      int const batch_bits = field.on_points ? (is_gpu ? 18 : 9)
+                             : bits >= 20    ? bits
+                             : is_gpu        ? 26
+                                             : 18;
+      all.push_back(timing(field.name, field.task(bits), batch_bits));
     }
-    for (int const bits : {12, 16}) all.push_back(timing(field.name, field.task(bits), batch_bits));
-    all.push_back(timing(field.name, field.task(20), 20));
-    if (is_gpu) all.push_back(timing(field.name, field.task(24), 24));
   }
   NamedField const goldilocks{"", ntt::kGoldilocks};
   ntt::Task task = goldilocks.task(20);
