@@ -81,6 +81,7 @@ struct DivisorSearch {
                           index,
                           static_cast<int>(device::smaller(left_in_class, u64{kSegmentBits}))};
     lanes.share(0, 1, [&](int /*first*/) { lanes.write(kNextWordCell, 0U); });
+    lanes.need_only(segment.words());
     segment.sieve(lanes);
 
     u64 const two_p = 2 * u64{search.exponent};

@@ -72,14 +72,21 @@ class Lanes {
 
   [[nodiscard]] CYCLOTOME_INLINE int team() const { return team_; }
 
+  /// Lets a CPU leave out the groups that lie beyond so many lanes, in all later steps. Idle warps
+  /// cost a GPU nothing, so it runs them all.
+  CYCLOTOME_INLINE void need_only(int count) {
+    if constexpr (!kGpuScratch) groups_ = (count + kGroupSize - 1) / kGroupSize;
+  }
+
   /// Runs f(lane) on the first `Groups` groups. No lane may touch what another writes.
   template <int Groups = kGroups, class F>
   CYCLOTOME_INLINE void each(F const& f) {
 #ifdef __CUDA_ARCH__
     each_in_turn<Groups>(f);
 #else
+    int const groups = smaller(Groups, groups_);
     CYCLOTOME_ROLLED
-    for (int group = 0; group < Groups; ++group) {
+    for (int group = 0; group < groups; ++group) {
       CYCLOTOME_INDEPENDENT_LANES
       for (int member = 0; member < kGroupSize; ++member) {
         CYCLOTOME_TELL_DETECTOR(enter_lane(group, member));
@@ -96,7 +103,9 @@ class Lanes {
     Lane const lane{thread_ >> 4 & (kGroups - 1), thread_ & (kGroupSize - 1)};
     if (lane.group < Groups) f(lane);
 #else
-    share(0, Groups * kGroupSize, [&](int i) { f(Lane{i >> 4, i & (kGroupSize - 1)}); });
+    share(0, smaller(Groups, groups_) * kGroupSize, [&](int i) {
+      f(Lane{i >> 4, i & (kGroupSize - 1)});
+    });
 #endif
   }
 
@@ -222,6 +231,7 @@ class Lanes {
 
   int team_;
   int thread_;
+  int groups_ = kGroups;
   std::byte* scratch_;
   [[maybe_unused]] RaceDetector* detector_;
 };
