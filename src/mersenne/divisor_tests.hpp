@@ -155,7 +155,9 @@ class SplitDoubleTest {
 
 /// Any q that fits the limbs. It finds 2^-p, which is 1 just when 2^p is and needs no division to
 /// set up: a plain power of two is already the Montgomery form of a negative power.
-template <class Montgomery>
+///
+/// `Loosely`, q must be below R / 16. Values below 4q then need no correction.
+template <class Montgomery, bool Loosely>
 class MontgomeryTest {
  public:
   using Reducer = typename Montgomery::Reducer;
@@ -181,10 +183,24 @@ class MontgomeryTest {
   }
   template <bool Doubles>
   CYCLOTOME_INLINE void square(Lane lane) {
-    Value const x = q_(lane).square(x_(lane));
-    x_(lane) = Doubles ? q_(lane).add(x, x) : x;
+    Value x = q_(lane).template reduce<Loosely>(full_square(x_(lane)));
+    if constexpr (Doubles && Loosely) {
+      x = x.doubled();
+    } else if constexpr (Doubles) {
+      x = q_(lane).add(x, x);
+    }
+    x_(lane) = x;
   }
-  [[nodiscard]] CYCLOTOME_INLINE bool divides(Lane lane) const { return x_(lane) == Value::of(1); }
+  [[nodiscard]] CYCLOTOME_INLINE bool divides(Lane lane) const {
+    Value x = x_(lane);
+    bool is_one = false;
+    CYCLOTOME_UNROLL
+    for (int multiple = 0; multiple < (Loosely ? 4 : 1); ++multiple) {
+      is_one |= x == Value::of(1);
+      subtract_from(x, q_(lane).modulus());
+    }
+    return is_one;
+  }
 
  private:
   u128 first_;
@@ -194,9 +210,11 @@ class MontgomeryTest {
   PerLane<Value> x_;
 };
 
-using Montgomery64Test = MontgomeryTest<field::Montgomery64>;
-/// On a CPU, two 64-bit limbs are faster than three of 32.
-using Montgomery96Test =
-    MontgomeryTest<std::conditional_t<device::kIsGpu, field::Montgomery96, field::Montgomery128>>;
+// Each is named for the widest q that it takes. On a CPU, two 64-bit limbs are faster than three
+// of 32, and have bits to spare.
+using Montgomery60Test = MontgomeryTest<field::Montgomery64, true>;
+using ThreeWords = std::conditional_t<device::kIsGpu, field::Montgomery96, field::Montgomery128>;
+using Montgomery92Test = MontgomeryTest<ThreeWords, true>;
+using Montgomery96Test = MontgomeryTest<ThreeWords, !device::kIsGpu>;
 
 }  // namespace cyclotome::mersenne

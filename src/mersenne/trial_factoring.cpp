@@ -76,12 +76,13 @@ class TrialFactorer::Engine {
     std::vector<std::vector<u128>> found(windows.size());
     if (use_fp64_) {
       search<SingleDoubleTest>(windows, 0, 50, found);
-      search<Montgomery64Test>(windows, 50, 55, found);
+      search<Montgomery60Test>(windows, 50, 55, found);
       search<SplitDoubleTest>(windows, 55, 77, found);
     } else {
-      search<Montgomery64Test>(windows, 0, 64, found);
+      search<Montgomery60Test>(windows, 0, 60, found);
     }
-    search<Montgomery96Test>(windows, use_fp64_ ? 77 : 64, kMaxFactorBits, found);
+    search<Montgomery92Test>(windows, use_fp64_ ? 77 : 60, 92, found);
+    search<Montgomery96Test>(windows, 92, kMaxFactorBits, found);
     for (std::vector<u128>& divisors : found) std::sort(divisors.begin(), divisors.end());
     return found;
   }

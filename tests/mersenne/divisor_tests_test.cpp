@@ -58,10 +58,11 @@ void check_sizes(int from_bits, int to_bits) {
 TEST_CASE("Each divisor test is exact over its whole range", "[factoring]") {
   check_sizes<SingleDoubleTest>(1, 50);
   check_sizes<SplitDoubleTest>(55, 77);
-  check_sizes<MontgomeryTest<field::Montgomery<u32, 2>>>(1, 64);
-  check_sizes<MontgomeryTest<field::Montgomery<u64, 1>>>(1, 64);
-  check_sizes<MontgomeryTest<field::Montgomery<u32, 3>>>(64, 96);
-  check_sizes<MontgomeryTest<field::Montgomery<u64, 2>>>(64, 96);
+  check_sizes<MontgomeryTest<field::Montgomery<u32, 2>, true>>(1, 60);
+  check_sizes<MontgomeryTest<field::Montgomery<u64, 1>, true>>(1, 60);
+  check_sizes<MontgomeryTest<field::Montgomery<u32, 3>, true>>(60, 92);
+  check_sizes<MontgomeryTest<field::Montgomery<u32, 3>, false>>(92, 96);
+  check_sizes<MontgomeryTest<field::Montgomery<u64, 2>, true>>(60, 96);
 }
 
 }  // namespace cyclotome::mersenne

@@ -41,6 +41,15 @@ struct Limbs {
     return (word[i / kWordBits<Word>] >> i % kWordBits<Word> & 1) != 0;
   }
 
+  /// Drops the top bit.
+  [[nodiscard]] CYCLOTOME_INLINE constexpr Limbs doubled() const {
+    Limbs twice{};
+    CYCLOTOME_UNROLL
+    for (int i = 0; i < Count; ++i)
+      twice.word[i] = word[i] << 1 | (i > 0 ? word[i - 1] >> (kWordBits<Word> - 1) : 0);
+    return twice;
+  }
+
   /// Rounded down.
   [[nodiscard]] CYCLOTOME_INLINE constexpr Limbs halved() const {
     Limbs half{};
@@ -210,11 +219,7 @@ CYCLOTOME_INLINE constexpr Limbs<Word, 2 * Count> full_square(Limbs<Word, Count>
   RowSum<Word, Count> cross;
   CYCLOTOME_UNROLL
   for (int i = 0; i < Count; ++i) cross.add_row(i, a, a.word[i], i + 1);
-  Limbs<Word, 2 * Count> square = cross.total();
-  CYCLOTOME_UNROLL
-  for (int i = 2 * Count - 1; i > 0; --i) {
-    square.word[i] = square.word[i] << 1 | square.word[i - 1] >> (kWordBits<Word> - 1);
-  }
+  Limbs<Word, 2 * Count> square = cross.total().doubled();
   CarryChain<Word> chain;
   CYCLOTOME_UNROLL
   for (int i = 0; i < Count; ++i)

@@ -32,7 +32,8 @@ class MontgomeryReducer {
 
   [[nodiscard]] CYCLOTOME_INLINE constexpr Value const& modulus() const { return modulus_; }
 
-  /// t / R mod m. Needs t < m * R.
+  /// t / R mod m. Needs t < m * R. `Loosely`, it lies in (0, 2m), which needs m < R / 2.
+  template <bool Loosely = false>
   [[nodiscard]] CYCLOTOME_INLINE constexpr Value reduce(Limbs<Word, 2 * Count> const& t) const {
     // Builds the multiple u * m, u < R, whose low half is t's. The high halves are both below m,
     // so their difference needs at most one correction, and no bit beyond the modulus's own.
@@ -41,7 +42,8 @@ class MontgomeryReducer {
       auto const halves = std::bit_cast<Limbs<Inverse, 2>>(t);
       Inverse const multiple =
           product(std::bit_cast<Whole>(modulus_), Whole{halves.word[0] * inverse_}).word[1];
-      return subtract(std::bit_cast<Value>(halves.word[1]), std::bit_cast<Value>(multiple));
+      return difference<Loosely>(std::bit_cast<Value>(halves.word[1]),
+                                 std::bit_cast<Value>(multiple));
     } else {
       RowSum<Word, Count> multiple;
       Value high{};
@@ -51,7 +53,7 @@ class MontgomeryReducer {
             i, modulus_, [&](Word so_far) -> Word { return (t.word[i] - so_far) * inverse_; });
         high.word[i] = t.word[Count + i];
       }
-      return subtract(high, multiple.template total<Count>());
+      return difference<Loosely>(high, multiple.template total<Count>());
     }
   }
 
@@ -119,6 +121,14 @@ class MontgomeryReducer {
   using Inverse = std::conditional_t<Value::kBits == 64, u64, Word>;
 
   static constexpr bool kUsesHalves = InLanes && kHasWideVectors && Count == 1 && sizeof(Word) == 8;
+
+  template <bool Loosely>
+  [[nodiscard]] CYCLOTOME_INLINE constexpr Value difference(Value a, Value const& b) const {
+    if constexpr (!Loosely) return subtract(a, b);
+    add_to(a, modulus_, ~Word{0});
+    subtract_from(a, b);
+    return a;
+  }
 
   template <class Factor>
   static CYCLOTOME_INLINE constexpr auto product(Factor const& a, Factor const& b) {
