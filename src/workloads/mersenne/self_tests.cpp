@@ -68,7 +68,7 @@ bool finds_known_factors(bool use_fp64) {
                               {55003129, 160638687327},
                               {51027377, 762832516479103},
                               {53097391, 1660470362901298004},
-                              {86895329, u128{16746042453474796405} * 10 + 6}};
+                              {86895329, u128{16746042453474796405U} * 10 + 6}};
   mersenne::TrialFactorer factorer(use_fp64);
   return std::ranges::all_of(kKnown, [&](Known const& known) {
     mersenne::FactorWindow const window{known.exponent, known.k - 1'000'000, known.k + 1'000'000};
