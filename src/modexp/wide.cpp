@@ -239,6 +239,7 @@ class SharedRows {
         }
         out(lane) = carried & (part(lane) == last_part() ? 0 : ~u64{0});
       });
+      // NOLINTNEXTLINE(clang-analyzer-core.Undefined*): every step runs the same lanes
       if (!lanes_.any([&](Lane lane) { return out(lane) != 0; })) return;
       lanes_.group_barrier();
       lanes_.each([&](Lane lane) { lanes_.write(kHandedOn + lane.index(), out(lane)); });

@@ -75,8 +75,10 @@ struct PassKernel {
       auto const each_cell = [&](auto const& f) {
         lanes.each([&](Lane lane) {
           CYCLOTOME_UNROLL
-          for (int i = 0; i < kValues; ++i)
+          for (int i = 0; i < kValues; ++i) {
+            // NOLINTNEXTLINE(clang-analyzer-core.Undefined*): every step runs the same lanes
             f(values(lane, i), first_cell(lane) ^ step.cells.value[i]);
+          }
         });
       };
       device::PerLane<u32> first_twiddle;

@@ -71,6 +71,13 @@ bool agrees_with_reference(NamedField const& field) {
   return true;
 }
 
+/// A long row is timed alone, and short ones in a batch that fills the device.
+int batch_bits(NamedField const& field, int length_bits, bool is_gpu) {
+  if (field.on_points) return is_gpu ? 18 : 9;
+  if (length_bits >= 20) return length_bits;
+  return is_gpu ? 26 : 18;
+}
+
 Benchmark timing(std::string const& name, ntt::Task task, int total_bits) {
   u64 const count = std::max<u64>((u64{1} << total_bits) / task.length, 1);
   task.checks_output = false;
@@ -105,12 +112,7 @@ std::vector<Benchmark> benchmarks(BenchmarkOptions const& options) {
                                                    : std::vector{12, 16, 20};
     for (int const bits : BenchmarkOptions::chosen(options.log_lengths, usual)) {
       if ((field.modulus - 1) % (u64{1} << bits) != 0) continue;
-      // A long row is timed alone, and short ones in a batch that fills the device.
-      int const batch_bits = field.on_points ? (is_gpu ? 18 : 9)
-                             : bits >= 20    ? bits
-                             : is_gpu        ? 26
-                                             : 18;
-      all.push_back(timing(field.name, field.task(bits), batch_bits));
+      all.push_back(timing(field.name, field.task(bits), batch_bits(field, bits, is_gpu)));
     }
   }
   NamedField const goldilocks{"", ntt::kGoldilocks};
