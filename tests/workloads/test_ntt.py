@@ -142,6 +142,16 @@ def test_text_as_people_save_it(cyclotome, content):
 
 
 @pytest.mark.parametrize(
+    ("content", "warnings"),
+    [("0,1,2,3\n1,2,3,4\n", 1), ("0,1,2,3\n", 0), ("a,b,c,d\n0,1,2,4\n0,1,2,3\n", 0)],
+)
+def test_a_first_row_that_may_be_a_header_draws_a_warning(cyclotome, content, warnings):
+    (cyclotome.folder / "a.txt").write_text(content)
+    done = cyclotome("run", cyclotome.deck(FORWARD + "input: a.txt", job="ntt"), ranks=2)
+    assert done.stderr.count("a.txt:1: 0, 1 ... is taken as the first polynomial") == warnings
+
+
+@pytest.mark.parametrize(
     ("content", "message"),
     [
         (b"1 2 3 4\n\n1 2 17 4\n", "a.txt: row 1: column 2: 17 is out of range"),

@@ -5,6 +5,7 @@
 #include <charconv>
 #include <map>
 
+#include "cluster/log.hpp"
 #include "deck/table.hpp"
 #include "deck/text.hpp"
 #include "workloads/numbers/polynomials.hpp"
@@ -42,6 +43,16 @@ u64 numbered_headings(std::string_view line) {
   return 0;
 }
 
+/// As pandas heads columns that have no names. It is also a polynomial that people try.
+bool counts_from_zero(std::string_view line) {
+  deck::Fields fields(line, deck::separator_of(line));
+  u64 count = 0;
+  while (std::optional<std::string_view> const field = fields.next()) {
+    if (*field != std::to_string(count++)) return false;
+  }
+  return count > 1;
+}
+
 class TextPolynomials final : public Polynomials {
  public:
   TextPolynomials(std::string path, Coefficients coefficients)
@@ -51,12 +62,18 @@ class TextPolynomials final : public Polynomials {
     skip_titles();
     if (length_ > 0) return;
     for (deck::Fields fields = fields_of(line_.value_or("")); fields.next();) ++length_;
+    if (line_ && counts_from_zero(*line_)) doubtful_line_ = lines_.number();
   }
 
   u64 count() override {
     if (!count_) {
       seek(~u64{0});
       count_ = row_;
+      if (doubtful_line_ && row_ > 1) {
+        cluster::log_warning(fmt::format(
+            "{}:{}: 0, 1 ... is taken as the first polynomial; if it is a header, remove it", path_,
+            *doubtful_line_));
+      }
     }
     return *count_;
   }
@@ -119,6 +136,7 @@ class TextPolynomials final : public Polynomials {
   u64 row_ = 0;  ///< that `line_` holds
   u64 length_ = 0;
   std::optional<u64> count_;
+  std::optional<u64> doubtful_line_;
 };
 
 }  // namespace
