@@ -1,5 +1,7 @@
 """`job: ntt`, judged by the definition in Python's integers."""
 
+import os
+
 import h5py
 import numpy as np
 import pytest
@@ -239,6 +241,7 @@ def test_bad_deck(cyclotome, body, message):
     assert message in refusal(cyclotome, body, "check")
 
 
+@pytest.mark.skipif("ASAN_OPTIONS" in os.environ, reason="ASan reserves terabytes of addresses")
 def test_too_little_memory(cyclotome):
     body = "field: bls12_381_fr\noperation: square\ninput: {random: {count: 1, length: 0x10000000}}"
     deck = cyclotome.deck(body, job="ntt")
