@@ -21,10 +21,12 @@ os.environ |= {
     "OMPI_MCA_oob_tcp_if_include": "lo",
     "OMPI_MCA_orte_tmpdir_base": SESSIONS.name,
 }
+# Sanitizers slow the kernels down as much as twentyfold.
+PATIENCE = 8 if "ASAN_OPTIONS" in os.environ else 1
 
 
 def wait_for(condition, pause=0.01):
-    deadline = time.monotonic() + 180
+    deadline = time.monotonic() + 180 * PATIENCE
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(pause)
@@ -61,7 +63,7 @@ class Program:
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
-            timeout=900,
+            timeout=900 * PATIENCE,
         )
         assert done.returncode == status, done.stdout + done.stderr
         return done
