@@ -13,11 +13,12 @@
 namespace cyclotome::cli {
 namespace {
 
-constexpr double kSampleSeconds = 0.3;
 constexpr int kSamples = 5;
 
 /// The median of several samples, after runs that warm up and find how many repetitions fill one.
 double rate_of(workloads::Benchmark::Run const& run) {
+  // A GPU's times are far steadier than those of a processor that others share.
+  double const sample_seconds = device::describe().is_gpu ? 0.03 : 0.3;
   std::vector<double> rates;
   run(1);
   for (std::uint64_t repetitions = 1; rates.size() < kSamples;) {
@@ -25,10 +26,10 @@ double rate_of(workloads::Benchmark::Run const& run) {
     double const amount = run(repetitions);
     double const seconds =
         std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    if (seconds >= kSampleSeconds || !rates.empty()) {
+    if (seconds >= sample_seconds || !rates.empty()) {
       rates.push_back(amount / seconds);
     } else {
-      repetitions *= seconds < kSampleSeconds / 8 ? 8 : 2;
+      repetitions *= seconds < sample_seconds / 8 ? 8 : 2;
     }
   }
   std::ranges::sort(rates);
