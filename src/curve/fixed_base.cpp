@@ -70,7 +70,7 @@ struct SumColumns {
     G1 sum{};
     for (int step = 2 * windows(width) - 1; step >= 0; --step) {
       int const half = step % 2;
-      for (int bit = 0; bit < width * half; ++bit) sum = sum.doubled();
+      for (int bit = 0; bit < width * half && !sum.is_infinity(); ++bit) sum = sum.doubled();
       sum.x = sum.x * (half == 1 ? inverse_beta : beta());
       RunningSum running(sum);
       // Each term is looked up a turn early, so that it comes from memory during an addition.

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "ntt/powers.hpp"
-#include "ntt/rings.hpp"
 #include "ntt/schedule.hpp"
 
 namespace cyclotome::ntt {
@@ -32,15 +31,22 @@ struct ReferencePass {
 
 /// One stage of the transform in schedule.hpp. A point's butterfly is some 1,600 products, so a
 /// trip to memory for each costs nothing.
+///
+/// Stages go in pairs, after a lone one if their number is odd. Where the second's twiddles would
+/// be s and s * i, the first multiplies a block's quarters by 1, s, s^2 and s^3. That leaves the
+/// second only products with i, which is cheap for points.
 struct PointStage {
-  StrictRing<curve::G1> ring;
   Powers<curve::Fr> roots;
-  curve::Fr shift_power;
+  curve::Fr shift_power;  ///< for the next stage if this is a pair's first
   curve::G1* points;
   i64 rows;
   int length_bits;
   int stage;
   bool is_mirrored;
+
+  static CYCLOTOME_INLINE bool starts_pair(int length_bits, int stage) {
+    return (length_bits - stage) % 2 == 0;
+  }
 
   CYCLOTOME_INLINE void operator()(i64 thread) const {
     // Neighbouring threads take the same butterfly of different rows, and then the same block, so
@@ -53,8 +59,20 @@ struct PointStage {
                     (is_mirrored ? device::reversed_bits(i, length_bits) : i)];
     };
     u32 const low = butterfly + (block << bit);
-    ring.butterfly(at(low), at(low + (1 << bit)),
-                   roots(device::reversed_bits(block, stage) << bit) * shift_power);
+    curve::G1* const pair[2] = {&at(low), &at(low + (1 << bit))};
+    curve::Fr factors[2] = {curve::Fr::one(), shift_power};
+    if (starts_pair(length_bits, stage)) {
+      curve::Fr const s = roots(device::reversed_bits(block, stage) << (bit - 1)) * shift_power;
+      if ((low >> (bit - 1) & 1) != 0) factors[0] = s;
+      factors[1] = factors[0] * s.squared();
+    } else if (stage > 0) {
+      factors[1] = roots((block & 1) << (length_bits - 2));
+    }
+    CYCLOTOME_ROLLED
+    for (int i = 0; i < 2; ++i) *pair[i] = Field<curve::G1>::times(*pair[i], factors[i]);
+    curve::G1 const difference = *pair[0] - *pair[1];
+    *pair[0] = *pair[0] + *pair[1];
+    *pair[1] = difference;
   }
 };
 

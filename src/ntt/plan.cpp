@@ -166,15 +166,12 @@ class Engine {
 
   void run_stages(Rows const& rows, Request const& request) {
     for (int stage = 0; stage < length_bits_; ++stage) {
-      device::for_each("cyclotome::ntt::point_stage", space_, rows.size() / 2,
-                       PointStage{{field_},
-                                  roots(request.direction),
-                                  shift_power(request.direction, stage),
-                                  rows.data(),
-                                  static_cast<i64>(rows.size() / length_),
-                                  length_bits_,
-                                  stage,
-                                  request.route() == Route::from_bit_reversed});
+      int const ahead = PointStage::starts_pair(length_bits_, stage) ? 1 : 0;
+      device::for_each(
+          "cyclotome::ntt::point_stage", space_, rows.size() / 2,
+          PointStage{roots(request.direction), shift_power(request.direction, stage + ahead),
+                     rows.data(), static_cast<i64>(rows.size() / length_), length_bits_, stage,
+                     request.route() == Route::from_bit_reversed});
     }
     if (request.order == Order::natural) bit_reverse(space_, rows, length_);
     if (has_factors(request)) scale(rows, factors(request.scale));

@@ -10,7 +10,7 @@ namespace cyclotome::ntt {
 
 using LaneField64 = field::WordField<u64, true>;
 
-/// For any field, and for points.
+/// For any field.
 template <class Value, class Base = Field<Value>>
 struct StrictRing : Base {
   CYCLOTOME_INLINE void butterfly(Value& a, Value& b, ScalarOf<Value> const& w) const {

@@ -80,7 +80,7 @@ class Multiplier {
     }
   }
 
-  /// About 1,550 products.
+  /// About 1,550 products. A fourth root of unity is z * z^2, with z of 64 bits, and takes 650.
   friend CYCLOTOME_INLINE G1 operator*(G1 const& point, Multiplier const& k) {
     if (point.is_infinity()) return point;
     Affine multiples[kOddMultiples];
@@ -88,7 +88,7 @@ class Multiplier {
     G1 sum{};
     CYCLOTOME_ROLLED
     for (int step = 2 * HalfScalar::kBits - 1; step >= 0; --step) {
-      if (step % 2 == 1) sum = sum.doubled();
+      if (step % 2 == 1 && !sum.is_infinity()) sum = sum.doubled();
       int const digit =
           k.digits_[step / 2][step % 2];  // NOLINT(bugprone-signed-char-misuse): it is a number
       if (digit == 0) continue;
