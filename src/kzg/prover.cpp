@@ -1,7 +1,10 @@
 // All that is computed is linear in the input. So one random combination of a batch's inputs must
 // give the same combination of its outputs, and only that one polynomial need be verified.
+// That takes no pairing, which would keep a GPU waiting as long as the whole batch takes it.
 #include "cyclotome/kzg/prover.hpp"
 
+#include <algorithm>
+#include <bit>
 #include <stdexcept>
 
 #include "cyclotome/device/description.hpp"
@@ -12,8 +15,9 @@ namespace cyclotome::kzg {
 namespace {
 
 constexpr int kMaxAttempts = 3;
-/// A commitment is summed in so many parts, to give a GPU enough threads.
-constexpr int kCommitmentParts = 64;
+/// A batch's commitments are summed in up to so many parts, to give a GPU enough threads. Each
+/// part has doublings of its own.
+constexpr std::size_t kCommitmentParts = device::kIsGpu ? 1 << 16 : 32;
 
 /// A batch's input, and the combination that checks what comes of it.
 struct Batch {
@@ -22,7 +26,6 @@ struct Batch {
   std::vector<u64> weights;
   Array<Fr> combined_input;
   Array<Fr> combined_coefficients;
-  Affine combined_commitment{};
 };
 
 }  // namespace
@@ -97,18 +100,21 @@ class Prover::Engine {
     if (options_.checks_output) {
       batch.combined_input = combine(space_, batch.input, batch.weights);
       batch.combined_coefficients = coefficients_of(batch.combined_input);
-      batch.combined_commitment =
-          device::download(space_, commit(batch.combined_coefficients)).front();
     }
     return batch;
   }
 
   [[nodiscard]] Array<Affine> commit(Array<Fr> const& coefficients) const {
-    int const parts = std::min(kCommitmentParts, shape_.coefficients);
-    auto const sums = device::uninitialized<G1>("cyclotome::kzg::commitment_parts",
-                                                coefficients.size() / shape_.coefficients * parts);
+    std::size_t const rows = coefficients.size() / shape_.coefficients;
+    int const parts = std::clamp(static_cast<int>(std::bit_floor(kCommitmentParts / rows)), 1,
+                                 shape_.coefficients);
+    auto const sums = device::uninitialized<G1>("cyclotome::kzg::commitment_parts", rows * parts);
     commitment_table_->sum_columns(coefficients, parts, sums);
     return sum_rows(space_, sums, parts);
+  }
+
+  [[nodiscard]] bool commits_to(Array<Affine> const& points, Array<Fr> const& coefficients) const {
+    return device::download(space_, points) == device::download(space_, commit(coefficients));
   }
 
   Array<Affine> perhaps_spoilt(Array<Affine> points) {
@@ -123,8 +129,7 @@ class Prover::Engine {
     Array<Affine> const points = perhaps_spoilt(commit(batch.coefficients));
     out.commitments = encode(space_, points);
     return !options_.checks_output ||
-           device::download(space_, combine(space_, points, batch.weights)).front() ==
-               batch.combined_commitment;
+           commits_to(combine(space_, points, batch.weights), batch.combined_coefficients);
   }
 
   bool cells(Batch const& batch, Computed& out) const {
@@ -145,25 +150,11 @@ class Prover::Engine {
     Array<Affine> const proofs =
         perhaps_spoilt(curve::normalized(space_, fk20_->prove(batch.coefficients, options_.order)));
     out.cell_proofs = encode(space_, proofs);
-    if (!options_.checks_output) return true;
-    Array<Affine> const combined = combine(space_, proofs, batch.weights);
-    return options_.shape ? are_quotients(batch, combined) : are_cell_proofs(batch, combined);
+    return !options_.checks_output || are_quotients(batch, combine(space_, proofs, batch.weights));
   }
 
-  [[nodiscard]] bool are_cell_proofs(Batch const& batch, Array<Affine> const& proofs) const try {
-    CellClaims claims{
-        std::vector(kCells, curve::compress(batch.combined_commitment)),
-        {},
-        encode(space_, domain_.cells(batch.combined_input, batch.combined_coefficients)),
-        encode(space_, proofs)};
-    for (u64 cell = 0; cell < kCells; ++cell) claims.indices.push_back(cell);
-    return verify(claims);
-  } catch (std::invalid_argument const&) {
-    return false;  // a fault has taken a point off the curve
-  }
-
-  /// Other shapes may lack the G2 point for a pairing. But the quotient by X^l - c is a polynomial
-  /// in c, so at a random c it must be what the proofs interpolate to.
+  /// The quotient by X^l - c is a polynomial in c, so at a random c its commitment must be what
+  /// the proofs interpolate to.
   [[nodiscard]] bool are_quotients(Batch const& batch, Array<Affine> const& proofs) const {
     Fr const constant = Fr::of(random_weights(1).front());
     Array<Fr> const weights = on_device(space_, powers(constant, shape_.proofs()));
@@ -183,8 +174,25 @@ class Prover::Engine {
     proofs = encode(space_, quotients);
     values = encode(space_, division.remainders);
     return !options_.checks_output ||
-           verify_openings(space_, setup_, G1::of(batch.combined_commitment), batch.weights, points,
-                           division.remainders, quotients);
+           (is_division(batch, points, division) &&
+            commits_to(combine(space_, quotients, batch.weights),
+                       combine(space_, division.quotients, batch.weights)));
+  }
+
+  /// Each polynomial f has f + point * quotient = X * quotient + remainder.
+  [[nodiscard]] bool is_division(Batch const& batch, std::vector<Fr> points,
+                                 Division const& division) const {
+    auto const combined = [&](Array<Fr> const& rows, auto const& weights) {
+      return device::download(space_, combine(space_, rows, weights));
+    };
+    for (std::size_t i = 0; i < points.size(); ++i)
+      points[i] = points[i] * Fr::of(batch.weights[i]);
+    std::vector<Fr> left = device::download(space_, batch.combined_coefficients);
+    std::ranges::transform(left, combined(division.quotients, points), left.begin(), std::plus<>());
+    left.emplace_back();
+    std::vector<Fr> right = combined(division.quotients, batch.weights);
+    right.insert(right.begin(), combined(division.remainders, batch.weights).front());
+    return left == right;
   }
 
   bool blob_proofs(Batch const& batch, std::span<Scalar const> blobs, Wanted const& wanted,

@@ -25,16 +25,19 @@ std::vector<u64> random_weights(std::size_t count) {
 }
 
 Array<Fr> decode(Space const& space, std::span<Scalar const> scalars) {
-  if (auto const bad = first_bad_scalar(scalars))
-    throw std::invalid_argument("scalar " + std::to_string(*bad) + " is not below r");
   auto const bytes = uninitialized<Scalar>("cyclotome::kzg::bytes", scalars.size());
   auto elements = uninitialized<Fr>("cyclotome::kzg::scalars", scalars.size());
   device::copy<device::Memory, device::HostMemory>(space, bytes.data(), scalars.data(),
                                                    scalars.size());
+  Array<int> const any_is_bad = on_device(space, std::vector{0});
   for_each(
-      "cyclotome::kzg::decode", space, bytes.size(),
-      KOKKOS_LAMBDA(i64 i) { curve::from_bytes(bytes(i), elements(i)); });
-  space.fence();
+      "cyclotome::kzg::decode", space, bytes.size(), KOKKOS_LAMBDA(i64 i) {
+        if (!curve::from_bytes(bytes(i), elements(i))) device::write_shared(any_is_bad.data(), 1);
+      });
+  if (device::download(space, any_is_bad).front() != 0) {
+    throw std::invalid_argument("scalar " + std::to_string(first_bad_scalar(scalars).value_or(0)) +
+                                " is not below r");
+  }
   return elements;
 }
 
@@ -76,7 +79,11 @@ void copy_columns(Space const& space, Array<Fr> const& from, i64 from_width, i64
 Array<Fr> combine(Space const& space, Array<Fr> const& rows, std::vector<u64> const& weights) {
   std::vector<Fr> elements(weights.size());
   for (std::size_t row = 0; row < weights.size(); ++row) elements[row] = Fr::of(weights[row]);
-  Array<Fr> const factors = on_device(space, elements);
+  return combine(space, rows, elements);
+}
+
+Array<Fr> combine(Space const& space, Array<Fr> const& rows, std::vector<Fr> const& weights) {
+  Array<Fr> const factors = on_device(space, weights);
   auto sums = uninitialized<Fr>("cyclotome::kzg::combination", rows.size() / weights.size());
   for_each(
       "cyclotome::kzg::combine_scalars", space, sums.size(), KOKKOS_LAMBDA(i64 column) {
@@ -125,14 +132,16 @@ G1 sum_of_multiples(Space const& space, Array<Affine> const& points,
 }
 
 Array<Affine> sum_rows(Space const& space, Array<G1> const& rows, int width) {
-  auto const sums = uninitialized<G1>("cyclotome::kzg::row_sums", rows.size() / width);
+  if (width == 1) return curve::normalized(space, rows);
+  int const terms = std::min(width, 4);
+  auto const sums = uninitialized<G1>("cyclotome::kzg::row_sums", rows.size() / terms);
   for_each(
-      "cyclotome::kzg::sum_rows", space, sums.size(), KOKKOS_LAMBDA(i64 row) {
+      "cyclotome::kzg::sum_rows", space, sums.size(), KOKKOS_LAMBDA(i64 i) {
         G1 sum{};
-        for (int column = 0; column < width; ++column) sum = sum + rows(row * width + column);
-        sums(row) = sum;
+        for (int term = 0; term < terms; ++term) sum = sum + rows(i * terms + term);
+        sums(i) = sum;
       });
-  return curve::normalized(space, sums);
+  return sum_rows(space, sums, width / terms);
 }
 
 Division divide(Space const& space, Array<Fr> const& rows, int degree,

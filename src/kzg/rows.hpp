@@ -44,6 +44,7 @@ void copy_columns(Space const& space, Array<Fr> const& from, i64 from_width, i64
 
 /// The sum of the rows, each times its weight.
 Array<Fr> combine(Space const& space, Array<Fr> const& rows, std::vector<u64> const& weights);
+Array<Fr> combine(Space const& space, Array<Fr> const& rows, std::vector<Fr> const& weights);
 Array<Affine> combine(Space const& space, Array<Affine> const& rows,
                       std::vector<u64> const& weights);
 
@@ -51,6 +52,7 @@ Array<Affine> combine(Space const& space, Array<Affine> const& rows,
 G1 sum_of_multiples(Space const& space, Array<Affine> const& points,
                     std::vector<Fr> const& scalars);
 
+/// The width is a power of two.
 Array<Affine> sum_rows(Space const& space, Array<G1> const& rows, int width);
 
 struct Division {

@@ -84,7 +84,6 @@ Setup::Setup(Space const& space, SetupPoints const& points, int coefficients, bo
     require(curve::from_bytes(*points.insecure_secret, secret) && !secret.is_zero(),
             "the secret must be from 1 to r - 1");
     monomial = insecure_setup(space, secret, coefficients);
-    secret_g2 = G2::generator() * field::to_mpz(secret.plain());
     cell_power_g2 =
         G2::generator() * field::to_mpz(secret.power(Fr::Value::of(kCellScalars)).plain());
     return;
@@ -103,7 +102,6 @@ Setup::Setup(Space const& space, SetupPoints const& points, int coefficients, bo
       check_lagrange(space, all, decode(space, points.lagrange, "Lagrange"));
   }
   monomial = on_device(space, device::download(space, all, coefficients));
-  secret_g2 = decoded(points.g2, 1);
   if (points.g2.size() > kCellScalars) cell_power_g2 = decoded(points.g2, kCellScalars);
 }
 

@@ -11,8 +11,7 @@ struct Setup {
   /// are successive powers of one secret.
   Setup(Space const& space, SetupPoints const& points, int coefficients, bool trusted);
 
-  Array<Affine> monomial;  ///< the first `coefficients`
-  curve::G2 secret_g2{};
+  Array<Affine> monomial;                  ///< the first `coefficients`
   std::optional<curve::G2> cell_power_g2;  ///< s^64 * H, if the setup has it
 };
 

@@ -102,18 +102,4 @@ bool verify_cells(Space const& space, Setup const& setup, BlobDomain const& doma
                             *setup.cell_power_g2);
 }
 
-// Each proof q satisfies f - value + point * q = X * q.
-bool verify_openings(Space const& space, Setup const& setup, G1 const& combined_commitment,
-                     std::vector<u64> const& weights, std::vector<Fr> const& points,
-                     Array<Fr> const& values, Array<Affine> const& proofs) {
-  std::vector<Fr> shifted_weights(points.size());
-  for (std::size_t i = 0; i < points.size(); ++i)
-    shifted_weights[i] = points[i] * Fr::of(weights[i]);
-  G1 const left = combined_commitment + sum_of_multiples(space, proofs, shifted_weights) -
-                  sum_of_multiples(space, setup.monomial,
-                                   device::download(space, combine(space, values, weights)));
-  G1 const right = G1::of(device::download(space, combine(space, proofs, weights)).front());
-  return pairings_are_equal(left, G2::generator(), right, setup.secret_g2);
-}
-
 }  // namespace cyclotome::kzg
