@@ -15,7 +15,7 @@ spack:
     - nlohmann-json
     - openssl
     - libdeflate
-    - "cmake@3.25:"
+    - "cmake@4.4:"
     - ninja
     - pkgconfig
   concretizer:

@@ -9,6 +9,8 @@ cmake_dependent_option(CYCLOTOME_NATIVE "Tune the kernels for this machine's pro
 # not go through nvcc.
 function(cyclotome_holds_kernels target)
   target_link_libraries(${target} PRIVATE Kokkos::kokkos)
+  # The newest that nvcc 13.0 takes. A CPU build keeps to it too, and so finds any slip.
+  set_target_properties(${target} PROPERTIES CXX_STANDARD 20)
   # A project that adds this one may name no build type.
   target_compile_options(${target} PRIVATE $<$<CONFIG:>:-O3>)
   # No kernel looks at floating-point exceptions, and keeping them stops vectorising.

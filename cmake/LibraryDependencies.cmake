@@ -1,10 +1,5 @@
 # What the library needs. An installed copy of this file serves find_package(cyclotome).
 
-# Kokkos with CUDA looks for the toolkit. CMake 3.25's finder then fails without this library,
-# which CUDA 13 no longer has and nothing here uses.
-if(CMAKE_VERSION VERSION_LESS 3.26 AND NOT TARGET CUDA::nvToolsExt)
-  add_library(CUDA::nvToolsExt INTERFACE IMPORTED)
-endif()
 if(NOT TARGET Kokkos::kokkos)
   find_package(Kokkos REQUIRED)
 endif()

@@ -24,6 +24,9 @@ install_packages() {
   fi
 }
 
+# The flag that gives clang the standard library of g++, which need not be the system's.
+gcc_for_clang() { echo "--gcc-install-dir=$(dirname "$(g++ -print-libgcc-file-name)")"; }
+
 count_gpus() {
   if [[ -v CUDA_VISIBLE_DEVICES ]]; then
     tr , '\n' <<<"$CUDA_VISIBLE_DEVICES" | grep -c '^[0-9GM]' || true
@@ -48,7 +51,7 @@ find_cuda_kokkos() {
 
 # Configures `build` for this machine with the given CMake options, and sets `ranks` to fill it.
 configure() {
-  install_packages g++ cmake ninja-build pkg-config libtrilinos-kokkos-dev libopenmpi-dev \
+  install_packages ninja-build pkg-config libtrilinos-kokkos-dev libopenmpi-dev \
     openmpi-bin libhdf5-dev libyaml-cpp-dev libgmp-dev libprimesieve-dev libcli11-dev libfmt-dev \
     libspdlog-dev nlohmann-json3-dev libssl-dev libdeflate-dev
 

@@ -43,7 +43,7 @@ std::vector<workloads::Benchmark> chosen_benchmarks(BenchArguments const& argume
       {"ceiling_memory", "60 MiB in place", "bytes",
        [] { return device::rewritten_bytes(60 << 20); }}};
   for (workloads::Workload const& workload : workloads::all()) {
-    std::ranges::move(workload.benchmarks(arguments.sizes), std::back_inserter(all));
+    all.append_range(workload.benchmarks(arguments.sizes));
   }
   std::set<std::string> names;
   for (workloads::Benchmark const& benchmark : all) names.insert(benchmark.name);

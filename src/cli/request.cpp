@@ -18,7 +18,7 @@ workloads::Workload const& workload_of(deck::Value const& root) {
   for (workloads::Workload const& workload : workloads::all()) {
     // With no job named, the likeliest mistake is in the spelling of `job` itself.
     if (job == nullptr || workload.name == names[job->choice(names)])
-      keys.insert(keys.end(), workload.keys.begin(), workload.keys.end());
+      keys.append_range(workload.keys);
   }
   root.allow_only(keys);
   return workloads::all()[root.at("job", "mersenne").choice(names)];

@@ -24,7 +24,7 @@ Coordinator::Coordinator(World const& world, Leadership const& leadership, Savin
       dispatcher_(leadership.campaign, world.size()),
       idle_(world.size()),
       display_(output_is_terminal()) {
-  std::iota(idle_.begin(), idle_.end(), 0);
+  std::ranges::iota(idle_, 0);
   // No part or checkpoint is ever without results that say whose it is.
   guarded([&] {
     status("running").write(saving_.output);
@@ -43,7 +43,7 @@ void Coordinator::guarded(std::function<void()> const& action) {
 }
 
 void Coordinator::fail(int exit_status, std::string const& reason) {
-  if (std::ranges::find(errors_, reason) != errors_.end()) return;
+  if (std::ranges::contains(errors_, reason)) return;
   // Ranks that read further on may meet more bad input, and the first is enough.
   if (exit_status == kBadInput && exit_status_ == kBadInput) return;
   log_error(reason);

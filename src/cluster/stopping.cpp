@@ -21,6 +21,7 @@ std::atomic<int> last_signal = 0;
 /// Slurm sets SLURM_JOB_END_TIME only from 23.02 on.
 std::optional<double> ask_squeue() {
   std::unique_ptr<FILE, int (*)(FILE*)> const pipe(
+      // NOLINTNEXTLINE(bugprone-command-processor): the command is fixed
       popen(R"(SLURM_TIME_FORMAT=%s timeout 20 squeue --noheader --format=%e \
                  --jobs="$SLURM_JOB_ID" 2>/dev/null)",
             "r"),
@@ -56,7 +57,7 @@ double uptime() {
 
 void catch_stop_signals() {
   for (int const number : {SIGUSR1, SIGTERM, SIGINT}) {
-    struct sigaction action {};
+    struct sigaction action{};
     action.sa_handler = [](int caught) { last_signal = caught; };
     action.sa_flags = SA_RESTART | (number == SIGINT ? SA_RESETHAND : 0);
     sigaction(number, &action, nullptr);

@@ -77,7 +77,7 @@ void World::send(int receiver, Message const& message) const {
       outbox_->parcels.emplace_back(MPI_REQUEST_NULL, Message::to_cbor(message));
   MPI_Isend(bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE, receiver, 0, MPI_COMM_WORLD,
             &request);
-}
+}  // NOLINT(clang-analyzer-optin.mpi.MPI-Checker): the outbox waits for the request
 
 std::optional<World::Letter> World::poll_from(int sender) const {
   outbox_->drain();

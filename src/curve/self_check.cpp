@@ -10,7 +10,7 @@ constexpr int kOperations = 11;
 
 template <class Field>
 struct EveryOperation {
-  using Value = typename Field::Value;
+  using Value = Field::Value;
 
   CYCLOTOME_INLINE void operator()(Value const& first, Value const& second, Value* out) const {
     Field const a = Field::of(first);

@@ -24,7 +24,7 @@ std::string joined(std::string const& path, std::string const& key) {
 
 /// The parser's own messages do not name these causes.
 std::string_view remedy_for(std::string_view bad_yaml) {
-  auto const has = [&](std::string_view part) { return bad_yaml.find(part) != std::string::npos; };
+  auto const has = [&](std::string_view part) { return bad_yaml.contains(part); };
   if (has("```")) return "remove the ``` lines";
   if (has("\r") && !has("\n")) return "end lines with LF or CRLF, not a bare carriage return";
   if (has("\u00a0")) return "replace the non-breaking spaces by plain ones";
@@ -95,8 +95,8 @@ class Builder final : public YAML::EventHandler {
   Value* add(YAML::Mark const& mark, Value::Kind kind, std::string const& scalar) {
     if (documents_ > 1)
       place_at(mark).fail("a deck is one YAML document; move this second one to a deck of its own");
-    if (++values_ > kMaxValues || (bytes_ += scalar.size()) > kMaxBytes ||
-        open_.size() > kMaxDepth) {
+    bytes_ += scalar.size();
+    if (++values_ > kMaxValues || bytes_ > kMaxBytes || open_.size() > kMaxDepth) {
       place_at(mark).fail(
           fmt::format("a deck may hold {} values, nested {} deep; put long lists in a file",
                       kMaxValues, kMaxDepth));
@@ -184,7 +184,7 @@ Deck parse(std::string const& text, std::string const& source,
   if (root.kind != Value::Kind::map)
     root.fail("this is not a deck; one starts with a line such as `job: mersenne`");
   for (std::string const& assignment : overrides) apply_override(root, assignment);
-  bool const is_verbatim = overrides.empty() && text.find('\0') == std::string::npos;
+  bool const is_verbatim = overrides.empty() && !text.contains('\0');
   std::string stored = is_verbatim ? text : YAML::Dump(to_yaml(root)) + "\n";
   return {std::move(root), std::move(stored)};
 }

@@ -82,7 +82,7 @@ std::string_view content_of(std::string_view line) {
 
 char separator_of(std::string_view line) {
   for (char const separator : {';', '|', ',', '\t'}) {
-    if (line.find(separator) != std::string_view::npos) return separator;
+    if (line.contains(separator)) return separator;
   }
   return ' ';
 }

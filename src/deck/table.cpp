@@ -41,7 +41,7 @@ Table::Table(std::string const& path, Names names, std::string_view prefix)
       prefix_(prefix),
       width_(names_.size()),
       columns_(names_.size()) {
-  std::iota(columns_.begin(), columns_.end(), 0);
+  std::ranges::iota(columns_, 0);
 }
 
 void Table::split(std::string_view line, char separator) {
@@ -57,8 +57,7 @@ bool Table::take_as_header(std::string_view line) {
   return std::ranges::any_of(separators, [&](char separator) {
     split(lower, separator);
     auto const times = [&](std::string_view name) { return std::ranges::count(row_, name); };
-    if (lower.find(separator) == std::string::npos || !std::ranges::all_of(names_, times))
-      return false;
+    if (!lower.contains(separator) || !std::ranges::all_of(names_, times)) return false;
     for (std::size_t i = 0; i < names_.size(); ++i) {
       if (times(names_[i]) > 1)
         lines_.fail(fmt::format("two columns are headed `{}`; remove one", names_[i]));

@@ -39,7 +39,7 @@ std::optional<Number> parse_whole_text(std::string_view text) {
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
+  std::ranges::iota(row, 0);
   for (char const letter : a) {
     std::size_t diagonal = row[0]++;
     for (std::size_t j = 1; j <= b.size(); ++j) {
@@ -117,7 +117,7 @@ std::optional<double> parse_bytes(std::string_view text) {
 }
 
 std::optional<double> parse_duration(std::string_view text) {
-  if (text.find(':') == std::string_view::npos) return parse_real(text);
+  if (!text.contains(':')) return parse_real(text);
   double seconds = 0;
   for (auto const& [mark, unit] : {std::pair{'-', 86400.0}, {':', 3600.0}, {':', 60.0}}) {
     std::size_t const end = text.find(mark);

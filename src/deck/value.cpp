@@ -21,8 +21,8 @@ void Value::allow_only(Names const& keys) const {
         fmt::join(keys, ", ")));
   }
   for (Value const& child : children) {
-    if (std::ranges::find(keys, child.key) != keys.end()) continue;
-    bool const lacks_space = child.key.find(':') != std::string::npos;
+    if (std::ranges::contains(keys, child.key)) continue;
+    bool const lacks_space = child.key.contains(':');
     child.fail(
         fmt::format("unknown key. {}The keys here are {}",
                     lacks_space ? "Put a space after the colon. " : suggestion(child.key, keys),

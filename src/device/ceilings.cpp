@@ -58,9 +58,9 @@ Workout chains() {
 
 }  // namespace
 
-Workout fp64_multiply_adds() { return chains < double, kIsGpu ? 16 : 128 > (); }
+Workout fp64_multiply_adds() { return chains<double, kIsGpu ? 16 : 128>(); }
 
-Workout wide_multiply_adds() { return chains < std::uint64_t, kIsGpu ? 16 : 10 > (); }
+Workout wide_multiply_adds() { return chains<std::uint64_t, kIsGpu ? 16 : 10>(); }
 
 Workout rewritten_bytes(std::size_t bytes) {
   Array<double> const values("cyclotome::device::rewritten", bytes / sizeof(double));

@@ -10,7 +10,7 @@ constexpr int kOperations = 6;
 
 template <class Modulo>
 struct EveryOperation {
-  using Value = typename Modulo::Value;
+  using Value = Modulo::Value;
   Value modulus;
 
   CYCLOTOME_INLINE void operator()(Value const& first, Value const& plain, Value* out) const {
@@ -28,7 +28,7 @@ struct EveryOperation {
 
 template <class Modulo>
 int mismatches(mpz_class const& modulus, gmp_randclass& random) {
-  using Value = typename Modulo::Value;
+  using Value = Modulo::Value;
   return mismatches_over_pairs<Value, kOperations>(
       modulus, random, EveryOperation<Modulo>{to_limbs<Value>(modulus)},
       [](mpz_class const& a, mpz_class const& b) {

@@ -125,7 +125,7 @@ std::vector<mpz_class> read_known_factors(std::string_view quoted, u32 exponent)
       throw BadLine(fmt::format("the known factor {:?} is no whole number", digits.substr(0, 40)));
     factors.emplace_back(digits, 10);
   }
-  std::sort(factors.begin(), factors.end());
+  std::ranges::sort(factors);
   if (std::string const fault = fault_in_known_factors(factors, exponent); !fault.empty())
     throw BadLine(fault);
   return factors;

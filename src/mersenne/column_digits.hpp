@@ -16,7 +16,7 @@ inline constexpr int kLaneWords = kInnerRadix * kRunWords;
 /// in the lane. Each part has a table of phases and weights.
 template <class Ring>
 struct ColumnWeights {
-  using Weight = typename Ring::Weight;
+  using Weight = Ring::Weight;
 
   struct Place {
     Weight weight;
@@ -76,8 +76,8 @@ struct ColumnWeights {
 template <class Ring, int Radix>
 class ColumnDigits {
  public:
-  using Digit = typename Ring::Digit;
-  using Place = typename ColumnWeights<Ring>::Place;
+  using Digit = Ring::Digit;
+  using Place = ColumnWeights<Ring>::Place;
   using Carries = device::PerLane<i64, kInnerRadix>;
 
   CYCLOTOME_INLINE ColumnDigits(ColumnWeights<Ring> const& weights, int tile)

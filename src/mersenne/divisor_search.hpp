@@ -37,7 +37,7 @@ struct SearchBatch {
   int* hit_count;
 
   /// The last search whose part of an array starts at or before `i`.
-  template <int Search::*First>
+  template <int Search::* First>
   [[nodiscard]] CYCLOTOME_INLINE int owner_of(int i) const {
     int low = 0;
     for (int high = search_count; high - low > 1;) {

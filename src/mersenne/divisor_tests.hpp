@@ -160,8 +160,8 @@ class SplitDoubleTest {
 template <class Montgomery, bool Loosely>
 class MontgomeryTest {
  public:
-  using Reducer = typename Montgomery::Reducer;
-  using Value = typename Reducer::Value;
+  using Reducer = Montgomery::Reducer;
+  using Value = Reducer::Value;
   static constexpr int kCost = Value::kBits * Value::kBits / 100;
 
   /// The form of 2^-d becomes that of 2^-2d by squaring, and of 2^-(d - 1) by doubling. The plain

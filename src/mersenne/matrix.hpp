@@ -105,7 +105,7 @@ class TwiddleMaker {
   }
 
  private:
-  using Exact = typename field::RootTable<Scalar>::Exact;
+  using Exact = field::RootTable<Scalar>::Exact;
 
   template <class Power>
   [[nodiscard]] Complex<Scalar> const* one_way(int count, Power const& power, int sign,

@@ -108,7 +108,7 @@ class TransformSquarer final : public Marcher {
   }
 
  private:
-  using Digit = typename Ring::Digit;
+  using Digit = Ring::Digit;
   using Digits = device::Array<Digit>;
   using RowOrders = std::tuple<RowOrder<Scalars>...>;
   static constexpr char const* kColumnsLabel = "cyclotome::mersenne::columns";

@@ -93,7 +93,7 @@ CYCLOTOME_INLINE int best_window(int exponent_bits, int widest) {
 /// A row's power in standard form, by long division, a bit at a time. Needs a modulus above 0.
 template <class Divisor>
 CYCLOTOME_INLINE void power_by_division(Cases const& cases, i64 row, Divisor const& divisor) {
-  using Value = typename Divisor::Value;
+  using Value = Divisor::Value;
   Value base{};
   Value power{};
   // One call serves both, and one loop below serves squares and products, to keep the code short.

@@ -10,7 +10,7 @@ template <int Bits, bool IsBaseTwo>
 struct NarrowPowers {
   using Modulo = field::MontgomeryReducer<Word, Bits / kWordBits>;
   using Divisor = field::Divisor<Word, Bits / kWordBits>;
-  using Value = typename Modulo::Value;
+  using Value = Modulo::Value;
   static constexpr int kWidestWindow = 4;
   /// A power is one long chain. A GPU has other threads to run meanwhile; a CPU needs other rows.
   static constexpr int kRows = device::kIsGpu ? 1 : 256 / Bits;

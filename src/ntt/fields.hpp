@@ -32,7 +32,7 @@ using Field =
     std::conditional_t<std::is_class_v<Element>, CurveField<Element>, field::WordField<Element>>;
 
 template <class Element>
-using ScalarOf = typename Field<Element>::Scalar;
+using ScalarOf = Field<Element>::Scalar;
 
 template <class Element>
 inline constexpr bool kIsPoint = std::is_same_v<Element, curve::G1>;

@@ -14,7 +14,7 @@ static_assert(device::kLanes == 1 << kLaneBits);
 /// One trip to memory, as a Pass lays it out.
 template <class Ring>
 struct PassKernel {
-  using Element = typename Ring::Element;
+  using Element = Ring::Element;
   static constexpr int kStages = value_bits(sizeof(Element));
   static constexpr int kValues = 1 << kStages;
   static constexpr int kScratchBytes = device::kLanes * kValues * sizeof(Element);

@@ -96,7 +96,6 @@ class FieldTransformer final : public Transformer {
         });
   }
 
-  // NOLINTBEGIN(bugprone-unchecked-optional-access): each operation but one has made the plan
   void apply(Rows const& rows, Rows const& other) {
     if (task_.operation == Operation::forward) {
       forward(rows);
@@ -124,7 +123,6 @@ class FieldTransformer final : public Transformer {
     inject_fault(rows);
     if (check_) check_->add_values(rows, -1);
   }
-  // NOLINTEND(bugprone-unchecked-optional-access)
 
   void end_with_coefficients(Rows const& rows, Order order) {
     inject_fault(rows);

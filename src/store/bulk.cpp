@@ -1,7 +1,6 @@
 #include "store/bulk.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "store/digest.hpp"
 #include "store/files.hpp"
@@ -22,8 +21,7 @@ Handle type_of(BulkDataset const& dataset) {
 
 std::vector<hsize_t> dimensions(BulkDataset const& dataset, std::uint64_t rows) {
   std::vector<hsize_t> sizes{rows};
-  if (dataset.type != BulkDataset::Type::text)
-    sizes.insert(sizes.end(), dataset.row_shape.begin(), dataset.row_shape.end());
+  if (dataset.type != BulkDataset::Type::text) sizes.append_range(dataset.row_shape);
   return sizes;
 }
 
@@ -59,8 +57,8 @@ std::string joined_digest(std::map<std::string, Sha256>& by_dataset) {
 }  // namespace
 
 std::size_t BulkDataset::row_bytes() const {
-  return std::accumulate(row_shape.begin(), row_shape.end(),
-                         std::size_t{type == Type::integer ? 8U : 1U}, std::multiplies<>());
+  return std::ranges::fold_left(row_shape, std::size_t{type == Type::integer ? 8U : 1U},
+                                std::multiplies<>());
 }
 
 struct PartWriter::File {

@@ -32,7 +32,7 @@ void write_checkpoint(Checkpoint const& checkpoint, std::filesystem::path const&
   hdf5::write_attribute(file, "sha256", digest);
   for (auto const& [name, number] : checkpoint) {
     if (number < 0) throw std::logic_error(name + " is negative");
-    hdf5::write_column(file, name, Integers(limbs_of(number).begin(), limbs_of(number).end()));
+    hdf5::write_column(file, name, Integers(std::from_range, limbs_of(number)));
   }
   file.close();
 }

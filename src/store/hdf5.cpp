@@ -137,7 +137,7 @@ std::vector<std::string> datasets(std::filesystem::path const& path) {
 // Of variable length, since h5py gives only those attributes as `str`.
 void write_attribute(hid_t object, char const* name, std::string const& text) {
   char const* const pointer = text.c_str();
-  write_scalar_attribute(object, name, text_type(H5T_VARIABLE), &pointer);
+  write_scalar_attribute(object, name, text_type(H5T_VARIABLE), static_cast<void const*>(&pointer));
 }
 
 void write_attribute(hid_t object, char const* name, std::uint64_t number) {
@@ -146,7 +146,8 @@ void write_attribute(hid_t object, char const* name, std::uint64_t number) {
 
 std::string text_attribute(hid_t object, char const* name) {
   char* pointer = nullptr;
-  checked(H5Aread(scalar_attribute(object, name), text_type(H5T_VARIABLE), &pointer));
+  checked(H5Aread(scalar_attribute(object, name), text_type(H5T_VARIABLE),
+                  static_cast<void*>(&pointer)));
   std::string text = pointer == nullptr ? "" : pointer;
   H5free_memory(pointer);
   return text;

@@ -34,7 +34,7 @@ RowReader::RowReader(std::filesystem::path const& path, std::string const& datas
     throw std::runtime_error(dataset + " is not an array of integers");
   if (!is_text)
     kind_ = H5Tget_sign(type) == H5T_SGN_NONE ? Kind::unsigned_integer : Kind::signed_integer;
-  shape_.assign(sizes.begin(), sizes.end());
+  shape_.assign_range(sizes);
   element_bytes_ = H5Tget_size(type);
   handles_ = std::make_unique<Handles>(Handles{std::move(file), std::move(data), std::move(type)});
 }

@@ -14,7 +14,7 @@ namespace {
 
 long setting(char const* name) {
   char const* const text = std::getenv(name);
-  return text != nullptr ? std::atol(text) : -1;
+  return text != nullptr ? std::strtol(text, nullptr, 10) : -1;
 }
 
 template <class Result, class... Arguments>
@@ -42,7 +42,8 @@ int remove(char const* path) { return step("remove", path); }
 
 ssize_t pwrite(int file, void const* bytes, size_t count, off_t offset) {
   long const room = setting("DISK_FULL_AFTER");
-  if (room >= 0 && (bytes_written += static_cast<long>(count)) > room) {
+  long const written = bytes_written += static_cast<long>(count);
+  if (room >= 0 && written > room) {
     errno = ENOSPC;
     return -1;
   }

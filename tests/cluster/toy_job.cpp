@@ -74,7 +74,7 @@ int main(int /*argc*/, char** argv) try {
       std::vector<cluster::RankName>(world.size(), {"node7", "GPU-1"}),
       {},
       [](cluster::Snapshot const& snapshot) {
-        std::cout << (snapshot.complete ? "saved all" : "saved some") << std::endl;
+        std::cout << (snapshot.complete ? "saved all\n" : "saved some\n") << std::flush;
       }};
   return run_campaign(world, worker, {"out", 600}, world.rank() == 0 ? &leadership : nullptr);
 } catch (std::exception const& error) {

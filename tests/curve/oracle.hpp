@@ -97,7 +97,7 @@ inline Lines published(std::string const& name) {
 
 inline device::Array<Affine> affine_points(Lines const& encoded) {
   std::vector<curve::PointBytes> bytes(encoded.size());
-  std::transform(encoded.begin(), encoded.end(), bytes.begin(), point_bytes);
+  std::ranges::transform(encoded, bytes.begin(), point_bytes);
   return curve::decompress({}, on_device(bytes));
 }
 

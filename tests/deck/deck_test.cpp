@@ -37,7 +37,7 @@ TEST_CASE("Faulty YAML is refused with its place", "[deck]") {
   }));
   std::string const error = test::error_of([&yaml = text] { parse(yaml, "deck.yaml"); });
   CAPTURE(text, error);
-  CHECK(error.find(expected) != std::string::npos);
+  CHECK(error.contains(expected));
 }
 
 TEST_CASE("Overrides replace and add values, and are stored", "[deck]") {

@@ -24,7 +24,7 @@ u128 edgy(std::mt19937_64& random, u128 modulus, u128 largest) {
 /// `largest` bounds what the ring's butterflies take and give.
 template <class Ring>
 void check_butterflies(Ring const& ring, u128 modulus, u128 largest) {
-  using Element = typename Ring::Element;
+  using Element = Ring::Element;
   mpz_class const m = as_mpz(modulus);
   WordField<Element> const field(m);
   std::mt19937_64 random(1);

@@ -55,10 +55,9 @@ extern "C" int LLVMFuzzerTestOneInput(char const* bytes, std::size_t size) try {
     try {
       gimps::read_proof("input");
     } catch (std::runtime_error const&) {
-      // Its way of refusing a file.
+      return 0;  // Its way of refusing a file.
     }
-  } else if (content.find('/') == std::string::npos && content.find("..") == std::string::npos &&
-             content.find('\\') == std::string::npos) {
+  } else if (!content.contains('/') && !content.contains("..") && !content.contains('\\')) {
     // Such a deck can name no file outside the working folder.
     read_deck(content, false);
   }

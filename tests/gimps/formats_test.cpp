@@ -100,8 +100,7 @@ TEST_CASE("A bad work line is refused with its cause", "[gimps]") {
            {"PRP=1,2,2699,-1,\"5399", "double quotes"},
            {"Pminus1=1,2,127,-1,0,100", "B1"}}) {
     CAPTURE(bad.first);
-    CHECK(test::error_of([&] { parse_assignment(bad.first); }).find(bad.second) !=
-          std::string::npos);
+    CHECK(test::error_of([&] { parse_assignment(bad.first); }).contains(bad.second));
   }
 }
 

@@ -85,6 +85,7 @@ bool corrupt(YAML::Node input) {
 }
 
 YAML::Node load(std::filesystem::path const& path) {
+  // NOLINTNEXTLINE(bugprone-command-processor): the path is the tester's own
   FILE* const pipe = popen(("xz -dcf '" + path.string() + "'").c_str(), "r");
   std::string const text = deck::read_file("/dev/fd/" + std::to_string(fileno(pipe)), 1 << 24);
   pclose(pipe);
@@ -102,7 +103,7 @@ TEST_CASE("Every official case holds, and fails once its input is corrupted", "[
   Prover prover(job::parse_setup(deck::read_file(folder / "trusted_setup.txt", 1 << 20)), options);
   int count = 0;
   for (auto const& entry : std::filesystem::recursive_directory_iterator(folder)) {
-    if (entry.path().string().find(".yaml") == std::string::npos) continue;
+    if (!entry.path().string().contains(".yaml")) continue;
     CAPTURE(entry.path());
     std::string const suite = entry.path().parent_path().filename();
     YAML::Node const example = load(entry.path());

@@ -160,10 +160,9 @@ TEST_CASE("A wiped residue is no prime", "[primality]") {
 
 TEST_CASE("A device that keeps failing ends the test", "[primality]") {
   Context const context = test::faulty([](int operation) { return operation % 7 == 3; }, 50);
-  std::string const error = test::error_of([&] {
-    test_primality({100003, Method::prp, Transform::fp64, 90}, context);
-  });
-  CHECK(error.find("keeps failing") != std::string::npos);
+  std::string const error =
+      test::error_of([&] { test_primality({100003, Method::prp, Transform::fp64, 90}, context); });
+  CHECK(error.contains("keeps failing"));
 }
 
 TEST_CASE("A test that runs out of margin moves to a longer length", "[primality]") {

@@ -114,7 +114,7 @@ TEST_CASE("Digits that all agree exhaust the margin, and are not passed as right
   Shape const shape = shapes(GENERATE(Transform::fp64, Transform::ntt)).front();
   u32 const exponent = shape.max_exponent() - GENERATE(0U, 7001U);
   mpz_class x = 0;
-  for (u64 word = 1; word <= static_cast<u64>(shape.words()); ++word) {
+  for (u64 word = 1; std::cmp_less_equal(word, shape.words()); ++word) {
     mpz_setbit(x.get_mpz_t(), (word * exponent + shape.words() - 1) / shape.words() - 2);
   }
   std::unique_ptr<Squarer> const squarer = make_transform_squarer(exponent, shape);

@@ -109,12 +109,11 @@ TEST_CASE("The worked example modulo 17", "[plan]") {
     action(row);
     return device::download({}, row);
   };
-  CHECK(after([&](auto row) { plan.forward(row); }) == Row{10, 6, 15, 7});
-  CHECK(after([&](auto row) { plan.square(row); }) == Row{9, 11, 9, 3});
-  CHECK(after([&](auto row) {
-          plan.convolve(row, test::on_device(Row{5, 6, 7, 8}));
-        }) == Row{15, 0, 15, 9});
-  CHECK(after([&](auto row) { plan.forward(row), plan.unscaled_inverse(row); }) ==
+  CHECK(after([&](auto const& row) { plan.forward(row); }) == Row{10, 6, 15, 7});
+  CHECK(after([&](auto const& row) { plan.square(row); }) == Row{9, 11, 9, 3});
+  CHECK(after([&](auto const& row) { plan.convolve(row, test::on_device(Row{5, 6, 7, 8})); }) ==
+        Row{15, 0, 15, 9});
+  CHECK(after([&](auto const& row) { plan.forward(row), plan.unscaled_inverse(row); }) ==
         Row{4, 8, 12, 16});
 }
 

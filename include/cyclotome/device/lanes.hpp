@@ -103,9 +103,8 @@ class Lanes {
     Lane const lane{thread_ >> 4 & (kGroups - 1), thread_ & (kGroupSize - 1)};
     if (lane.group < Groups) f(lane);
 #else
-    share(0, smaller(Groups, groups_) * kGroupSize, [&](int i) {
-      f(Lane{i >> 4, i & (kGroupSize - 1)});
-    });
+    share(0, smaller(Groups, groups_) * kGroupSize,
+          [&](int i) { f(Lane{i >> 4, i & (kGroupSize - 1)}); });
 #endif
   }
 

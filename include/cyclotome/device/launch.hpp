@@ -105,7 +105,7 @@ void launch(char const* label, Space const& space, Kernel const& kernel,
 template <class Kernel>
 class Abreast {
  public:
-  using Order = typename Kernel::Order;
+  using Order = Kernel::Order;
 
   /// `orders` is [step][kernel]. Both lists go into `memory`, which is replaced if too short.
   Abreast(Space const& space, std::vector<Kernel> const& kernels, std::vector<Order> const& orders,

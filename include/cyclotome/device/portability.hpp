@@ -15,7 +15,7 @@
 #define CYCLOTOME_CALLED KOKKOS_FUNCTION __attribute__((noinline))
 
 // Register arrays stay in registers only if every loop that indexes them is unrolled.
-#if defined(__CUDA_ARCH__)
+#ifdef __CUDA_ARCH__
 #define CYCLOTOME_UNROLL _Pragma("unroll")
 #define CYCLOTOME_ROLLED _Pragma("unroll 1")
 #elif defined(__CUDACC__)

@@ -37,8 +37,8 @@ template <class Word>
 class CarryChain {
  public:
   CYCLOTOME_INLINE constexpr Word add(Word a, Word b) {
-    CYCLOTOME_RETURN_FROM_PTX(a, "add.cc.u32 %0, %0, %1;", "addc.cc.u32 %0, %0, %1;", "+r"(a)
-                              : "r"(b))
+    CYCLOTOME_RETURN_FROM_PTX(a, "add.cc.u32 %0, %0, %1;", "addc.cc.u32 %0, %0, %1;",
+                              "+r"(a) : "r"(b))
     Word const partial = a + b;
     Word const sum = partial + carry_;
     carry_ = static_cast<Word>(partial < a) + static_cast<Word>(sum < partial);
@@ -46,8 +46,8 @@ class CarryChain {
   }
 
   CYCLOTOME_INLINE constexpr Word subtract(Word a, Word b) {
-    CYCLOTOME_RETURN_FROM_PTX(a, "sub.cc.u32 %0, %0, %1;", "subc.cc.u32 %0, %0, %1;", "+r"(a)
-                              : "r"(b))
+    CYCLOTOME_RETURN_FROM_PTX(a, "sub.cc.u32 %0, %0, %1;", "subc.cc.u32 %0, %0, %1;",
+                              "+r"(a) : "r"(b))
     Word const partial = a - b;
     Word const difference = partial - carry_;
     carry_ = static_cast<Word>(a < b) + static_cast<Word>(partial < carry_);
@@ -56,10 +56,10 @@ class CarryChain {
 
   /// Adds a * b to two words. The pair of instructions compiles to one wide multiply-add.
   CYCLOTOME_INLINE constexpr void multiply_add(Word a, Word b, Word& low, Word& high) {
-    CYCLOTOME_RETURN_FROM_PTX(
-        void(), "mad.lo.cc.u32 %0, %2, %3, %0; madc.hi.cc.u32 %1, %2, %3, %1;",
-        "madc.lo.cc.u32 %0, %2, %3, %0; madc.hi.cc.u32 %1, %2, %3, %1;", "+&r"(low), "+r"(high)
-        : "r"(a), "r"(b))
+    CYCLOTOME_RETURN_FROM_PTX(void(),
+                              "mad.lo.cc.u32 %0, %2, %3, %0; madc.hi.cc.u32 %1, %2, %3, %1;",
+                              "madc.lo.cc.u32 %0, %2, %3, %0; madc.hi.cc.u32 %1, %2, %3, %1;",
+                              "+&r"(low), "+r"(high) : "r"(a), "r"(b))
     auto const product = DoubleWord<Word>{a} * b;
     low = add(low, static_cast<Word>(product));
     high = add(high, static_cast<Word>(product >> kWordBits<Word>));

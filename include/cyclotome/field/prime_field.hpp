@@ -26,7 +26,7 @@ template <class Prime, class Word = NativeWord>
 class alignas(16) PrimeField {
  public:
   using Modulo = Montgomery<Word, Prime::kBits / kWordBits<Word>>;
-  using Value = typename Modulo::Value;
+  using Value = Modulo::Value;
   static constexpr int kBytes = Prime::kBits / 8;
 
   PrimeField() = default;

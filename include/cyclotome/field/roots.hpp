@@ -78,7 +78,7 @@ struct Roots {
 template <class Scalar>
 class RootTable {
  public:
-  using Exact = typename Roots<Scalar>::Exact;
+  using Exact = Roots<Scalar>::Exact;
 
   explicit RootTable(u64 order) : order_(order) {
     while (split_ * split_ < order) split_ *= 2;

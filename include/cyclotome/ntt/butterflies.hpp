@@ -79,7 +79,7 @@ CYCLOTOME_INLINE void dft_odd_prime(Complex<double>* v) {
   CYCLOTOME_UNROLL
   for (int j = 1; j <= kPairs; ++j) {
     sums[j - 1] = v[j * Stride] + v[(N - j) * Stride];
-    differences[j - 1] = quarter_turn<kOpposite<D>>(v[j * Stride] - v[(N - j) * Stride]);
+    differences[j - 1] = quarter_turn<opposite(D)>(v[j * Stride] - v[(N - j) * Stride]);
     v[0] = v[0] + sums[j - 1];
   }
   device::unrolled<kPairs + 1, 1>([&](auto k) {

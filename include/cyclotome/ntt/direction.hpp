@@ -4,8 +4,8 @@ namespace cyclotome::ntt {
 
 enum class Direction { forward, inverse };
 
-template <Direction D>
-inline constexpr Direction kOpposite =
-    D == Direction::forward ? Direction::inverse : Direction::forward;
+constexpr Direction opposite(Direction direction) {
+  return direction == Direction::forward ? Direction::inverse : Direction::forward;
+}
 
 }  // namespace cyclotome::ntt

@@ -23,7 +23,7 @@ u32 fingerprint_of(Item const& item) {
 /// Columns arrive in any order, and recovery needs them ascending.
 void sort_cells(Item& item) {
   std::vector<std::size_t> order(item.indices.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::sort(order, {}, [&](std::size_t i) { return item.indices[i]; });
   Item sorted{{}, item.commitment};
   for (std::size_t const i : order) {
@@ -34,11 +34,6 @@ void sort_cells(Item& item) {
                 std::back_inserter(sorted.scalars));
   }
   item = std::move(sorted);
-}
-
-template <class T>
-void append(std::vector<T>& list, std::vector<T> const& more) {
-  list.insert(list.end(), more.begin(), more.end());
 }
 
 }  // namespace
@@ -74,7 +69,7 @@ void Batch::add(InputFile& file, std::string const& path, u64 position) {
   }
 }
 
-void Batch::gather(Row& row) { append(input_, std::exchange(row.item.scalars, {})); }
+void Batch::gather(Row& row) { input_.append_range(std::exchange(row.item.scalars, {})); }
 
 void Batch::check_and_sort(Item& item) const {
   std::optional<std::size_t> const bad = kzg::first_bad_scalar(item.scalars);
@@ -111,7 +106,7 @@ void Batch::drop_rejected() {
 
 void Batch::put(std::string const& dataset, std::size_t row, std::span<std::uint8_t const> bytes) {
   if (auto const content = contents.find(dataset); content != contents.end())
-    std::copy(bytes.begin(), bytes.end(), &content->second.at(row * bytes.size()));
+    std::ranges::copy(bytes, &content->second.at(row * bytes.size()));
 }
 
 void Batch::compute(double expected_rows) {
@@ -130,7 +125,7 @@ void Batch::recover(kzg::Prover& prover) {
   for (Row& row : rows_) by_indices[row.item.indices].push_back(&row);
   for (auto const& [indices, alike] : by_indices) {
     std::vector<kzg::Scalar> cells;
-    for (Row const* const row : alike) append(cells, row->item.scalars);
+    for (Row const* const row : alike) cells.append_range(row->item.scalars);
     kzg::Recovered const recovered = prover.recover(indices, cells);
     for (std::size_t i = 0; i < alike.size(); ++i) {
       if (!recovered.consistent[i])
@@ -183,9 +178,9 @@ void Batch::verify(kzg::Prover& prover) {
     for (Row const& row : some) {
       claims.commitments.insert(claims.commitments.end(), row.item.indices.size(),
                                 *row.item.commitment);
-      append(claims.indices, row.item.indices);
-      append(claims.cells, row.item.scalars);
-      append(claims.proofs, row.item.proofs);
+      claims.indices.append_range(row.item.indices);
+      claims.cells.append_range(row.item.scalars);
+      claims.proofs.append_range(row.item.proofs);
     }
     return prover.verify(claims);
   };
@@ -193,7 +188,7 @@ void Batch::verify(kzg::Prover& prover) {
   try {
     all_hold = holds(rows_);
   } catch (std::invalid_argument const&) {
-    // The row with the malformed point is found below.
+    all_hold = false;  // The row with the malformed point is found below.
   }
   for (Row const& row : rows_) {
     try {

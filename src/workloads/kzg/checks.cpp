@@ -21,8 +21,7 @@ kzg::SetupPoints test_setup() {
 std::vector<kzg::Scalar> random_rows(u64 count) {
   auto const source = open_input({}, {InputKind::blobs, {}, {}, count, kzg::kBlobScalars, 0});
   std::vector<kzg::Scalar> rows;
-  for (u64 row = 0; row < count; ++row)
-    std::ranges::copy(source->read(row).scalars, std::back_inserter(rows));
+  for (u64 row = 0; row < count; ++row) rows.append_range(source->read(row).scalars);
   return rows;
 }
 
@@ -45,7 +44,7 @@ bool proves_and_recovers() {
   std::vector<kzg::Scalar> const blob = random_rows(1);
   kzg::Computed const computed = prover.compute(blob, {true, true, true, true});
   std::vector<u64> upper_half(kzg::kCells / 2);
-  std::iota(upper_half.begin(), upper_half.end(), kzg::kCells / 2);
+  std::ranges::iota(upper_half, kzg::kCells / 2);
   kzg::CellClaims const misplaced{computed.commitments,
                                   {1},
                                   {blob.begin(), blob.begin() + kzg::kCellScalars},

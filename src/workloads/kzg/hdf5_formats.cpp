@@ -25,7 +25,7 @@ template <class T>
 std::vector<T> row_of(RowReader const& reader, u64 row) {
   store::Bytes const bytes = reader.read(row);
   std::vector<T> values(bytes.size() / sizeof(T));
-  std::copy(bytes.begin(), bytes.end(), bytes_of(values).begin());
+  std::ranges::copy(bytes, bytes_of(values).begin());
   return values;
 }
 

@@ -203,8 +203,7 @@ void read_setup(deck::Value const& setup, Settings& settings) {
                     difference));
   }
   std::size_t const count = std::max(points.monomial.size(), points.lagrange.size());
-  if (!points.insecure_secret &&
-      count < static_cast<std::size_t>(settings.recipe.shape.coefficients)) {
+  if (!points.insecure_secret && std::cmp_less(count, settings.recipe.shape.coefficients)) {
     setup.fail(fmt::format("it has {} points, too few for {} coefficients", count,
                            settings.recipe.shape.coefficients));
   }

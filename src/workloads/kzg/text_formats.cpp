@@ -10,9 +10,7 @@ namespace {
 constexpr std::string_view kSeparators = " \t\r\n,;\"'";
 
 /// The first test spares nearly every hex digit the search.
-bool is_separator(char c) {
-  return (c < '0' || c == ';') && kSeparators.find(c) != std::string_view::npos;
-}
+bool is_separator(char c) { return (c < '0' || c == ';') && kSeparators.contains(c); }
 
 /// A blob that is damaged is too long for a title, and a dump's line may be all letters.
 bool is_hex_title(std::string_view line) {

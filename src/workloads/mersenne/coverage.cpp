@@ -59,6 +59,7 @@ std::vector<FactorWindow> Coverage::gaps(FactorWindow window) const {
 
 std::vector<FactorWindow> Coverage::partial_levels() const {
   std::vector<FactorWindow> windows;
+  windows.reserve(ranges_.size());
   for (auto const& [start, last_k] : ranges_)
     windows.push_back({start.first, start.second, last_k});
   return windows;

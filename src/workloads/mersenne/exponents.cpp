@@ -89,7 +89,7 @@ std::vector<u32> read_exponents(deck::Value const& exponents) {
                                kMaxExponents));
   }
   std::ranges::sort(primes);
-  primes.erase(std::unique(primes.begin(), primes.end()), primes.end());
+  primes.erase(std::ranges::unique(primes).begin(), primes.end());
   return primes;
 }
 

@@ -10,14 +10,12 @@
 namespace cyclotome::workloads::mersenne_job {
 
 template <class Row>
-concept HasFields = requires {
-  Row::kFields;
-};
+concept HasFields = requires { Row::kFields; };
 
 template <class Row, class Member>
 struct Field {
   char const* name;
-  Member Row::*member;
+  Member Row::* member;
 };
 template <class Row, class Member>
 Field(char const*, Member Row::*) -> Field<Row, Member>;
@@ -106,9 +104,9 @@ using ColumnFor = std::conditional_t<
 /// Of a map's values.
 template <class Rows>
 store::Table table_of(Rows const& rows) {
-  using Row = typename Rows::mapped_type;
+  using Row = Rows::mapped_type;
   store::Table table;
-  each_field<Row>([&]<class Value>(char const* name, Value Row::*member) {
+  each_field<Row>([&]<class Value>(char const* name, Value Row::* member) {
     table[name] = store::column_of<ColumnFor<Value>>(rows, store::mapped(member));
   });
   return table;
@@ -120,7 +118,7 @@ std::vector<Row> rows_of(store::Tables const& tables, std::string const& table_n
   std::vector<Row> rows;
   if (!tables.contains(table_name)) return rows;
   store::Table const& table = tables.at(table_name);
-  each_field<Row>([&]<class Value>(char const* name, Value Row::*member) {
+  each_field<Row>([&]<class Value>(char const* name, Value Row::* member) {
     if (!table.contains(name)) return;
     auto const& values = store::column<ColumnFor<Value>>(table, name);
     if (rows.empty()) rows.resize(values.size());

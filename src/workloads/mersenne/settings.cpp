@@ -96,7 +96,7 @@ Factors read_known_factors(deck::Value const& list, Settings const& settings) {
   Factors factors;
   for (deck::Value const& factor : list.children)
     factors.push_back(factor.wide_integer(2, mpz_class(1) << 4096));
-  std::sort(factors.begin(), factors.end());
+  std::ranges::sort(factors);
   std::string const fault = gimps::fault_in_known_factors(factors, settings.exponents.front());
   if (!fault.empty()) list.fail(fault + "; correct the list");
   return factors;

@@ -65,7 +65,7 @@ void add_line(std::string_view line, int number, Settings& settings) {
 
 std::vector<std::string> lines_of_file(std::filesystem::path const& path) {
   std::string const text = deck::read_file(path, kMaxGimpsFileBytes);
-  if (text.find('\0') != std::string::npos)
+  if (text.contains('\0'))
     throw deck::InputError(path.string() + ": this is not plain text; save it as UTF-8 text");
   std::vector<std::string> lines;
   for (std::size_t start = 0; start < text.size(); start += lines.back().size()) {

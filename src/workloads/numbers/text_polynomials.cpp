@@ -81,7 +81,7 @@ class TextPolynomials final : public Polynomials {
 
   void read(u64 first_row, std::span<u64> out) override {
     std::size_t const row_words = length_ * coefficients_.words();
-    for (u64 i = 0; i < out.size() / row_words; ++i) {
+    for (u64 i = 0; i * row_words < out.size(); ++i) {
       seek(first_row + i);
       if (!line_) lines_.fail("the file has shrunk since the run started");
       try {

@@ -52,7 +52,7 @@ class RowCampaign final : public Job {
         "{}s: {}, from {} source(s)", plan_.noun, total(),
         std::ranges::count_if(plan_.input.sources(),
                               [](Source const& source) { return source.measures.rows > 0; }))};
-    lines.insert(lines.end(), plan_.steps.begin(), plan_.steps.end());
+    lines.append_range(plan_.steps);
     return lines;
   }
 

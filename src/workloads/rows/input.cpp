@@ -12,7 +12,7 @@ namespace cyclotome::workloads::rows {
 namespace {
 
 std::string stamp_of(std::string const& path, std::string const& reading) {
-  struct stat file {};
+  struct stat file{};
   if (stat(path.c_str(), &file) != 0)
     throw deck::InputError(fmt::format("{}: cannot be read: {}", path, std::strerror(errno)));
   return fmt::format("{} bytes, changed {}.{:09}, {}", file.st_size, file.st_mtim.tv_sec,

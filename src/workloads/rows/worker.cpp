@@ -87,7 +87,7 @@ class RowWorker final : public cluster::Worker {
 
   cluster::Message run(cluster::Message const& message, cluster::Overseer& overseer) override {
     Task const task = message;
-    std::deque<Span> unread(task.spans.begin(), task.spans.end());
+    std::deque<Span> unread(std::from_range, task.spans);
     u64 total = 0;
     for (Span const& span : unread) total += span.rows;
 
