@@ -12,7 +12,7 @@ constexpr int kExtendedScalars = kCells * kCellScalars;
 
 void check_indices(std::span<u64 const> indices, std::size_t scalars) {
   if (indices.size() < kCells / 2 || indices.back() >= kCells ||
-      std::adjacent_find(indices.begin(), indices.end(), std::greater_equal<>()) != indices.end()) {
+      std::ranges::adjacent_find(indices, std::greater_equal<>()) != indices.end()) {
     throw std::invalid_argument(
         "recovery needs 64 or more cell indices below 128, strictly ascending");
   }
@@ -74,7 +74,7 @@ Recovered BlobDomain::recover(std::span<u64 const> indices, std::span<Scalar con
     Fr value = Fr::one();
     Fr on_coset = Fr::one();
     for (u64 other = 0; other < kCells; ++other) {
-      if (std::binary_search(indices.begin(), indices.end(), other)) continue;
+      if (std::ranges::binary_search(indices, other)) continue;
       value = value * (constant - constants[other]);
       on_coset = on_coset * (constant * shift_power - constants[other]);
     }

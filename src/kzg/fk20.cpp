@@ -12,14 +12,14 @@ namespace {
 /// Keeps an index within one polynomial's 2n entries inside an int.
 constexpr int kMaxCoefficients = 1 << 28;
 
-Fk20Shape const& checked(Fk20Shape const& shape, std::size_t setup_size) {
+Fk20Shape checked(Fk20Shape const& shape, std::size_t setup_size) {
   if (shape.cell_size < 1 || shape.cell_size > shape.coefficients ||
       shape.coefficients > kMaxCoefficients ||
       !std::has_single_bit(static_cast<u32>(shape.coefficients)) ||
       !std::has_single_bit(static_cast<u32>(shape.cell_size))) {
     throw std::invalid_argument("FK20 needs powers of two with cell size <= coefficients <= 2^28");
   }
-  if (setup_size < static_cast<std::size_t>(shape.coefficients - shape.cell_size)) {
+  if (std::cmp_less(setup_size, shape.coefficients - shape.cell_size)) {
     throw std::invalid_argument("the setup has too few points for so many coefficients");
   }
   return shape;

@@ -132,16 +132,20 @@ G1 sum_of_multiples(Space const& space, Array<Affine> const& points,
 }
 
 Array<Affine> sum_rows(Space const& space, Array<G1> const& rows, int width) {
-  if (width == 1) return curve::normalized(space, rows);
-  int const terms = std::min(width, 4);
-  auto const sums = uninitialized<G1>("cyclotome::kzg::row_sums", rows.size() / terms);
-  for_each(
-      "cyclotome::kzg::sum_rows", space, sums.size(), KOKKOS_LAMBDA(i64 i) {
-        G1 sum{};
-        for (int term = 0; term < terms; ++term) sum = sum + rows(i * terms + term);
-        sums(i) = sum;
-      });
-  return sum_rows(space, sums, width / terms);
+  Array<G1> shorter = rows;
+  while (width > 1) {
+    int const terms = std::min(width, 4);
+    auto const sums = uninitialized<G1>("cyclotome::kzg::row_sums", shorter.size() / terms);
+    for_each(
+        "cyclotome::kzg::sum_rows", space, sums.size(), KOKKOS_LAMBDA(i64 i) {
+          G1 sum{};
+          for (int term = 0; term < terms; ++term) sum = sum + shorter(i * terms + term);
+          sums(i) = sum;
+        });
+    shorter = sums;
+    width /= terms;
+  }
+  return curve::normalized(space, shorter);
 }
 
 Division divide(Space const& space, Array<Fr> const& rows, int degree,

@@ -88,8 +88,8 @@ Setup::Setup(Space const& space, SetupPoints const& points, int coefficients, bo
         G2::generator() * field::to_mpz(secret.power(Fr::Value::of(kCellScalars)).plain());
     return;
   }
-  require(std::max(points.monomial.size(), points.lagrange.size()) >=
-                  static_cast<std::size_t>(coefficients) &&
+  require(std::cmp_greater_equal(std::max(points.monomial.size(), points.lagrange.size()),
+                                 coefficients) &&
               points.g2.size() >= 2,
           "the setup has too few points");
   Array<Affine> const all =

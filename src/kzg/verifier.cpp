@@ -59,7 +59,7 @@ bool verify_cells(Space const& space, Setup const& setup, BlobDomain const& doma
         "there must be one commitment, index, cell and proof for each entry");
   }
   if (count == 0) return true;
-  if (*std::max_element(claims.indices.begin(), claims.indices.end()) >= kCells)
+  if (*std::ranges::max_element(claims.indices) >= kCells)
     throw std::invalid_argument("a cell index is above 127");
   if (!setup.cell_power_g2) throw std::invalid_argument("the setup has too few G2 points");
 

@@ -91,7 +91,7 @@ struct ColumnPass {
   }
 
   CYCLOTOME_INLINE void send_carries(Lanes& lanes, Ticket ticket, int tile, int multiplier,
-                                     Digits& digits, typename Digits::Carries& carries) const {
+                                     Digits& digits, Digits::Carries& carries) const {
     Tiles tiles;
     invert<Scalars...>(lanes, tile, tiles);
     device::PerLane<i32> worst;

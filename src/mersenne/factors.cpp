@@ -36,7 +36,7 @@ FactorWindow FactorWindow::of_bits(u32 exponent, int from_bits, int to_bits) {
   u128 const step = 2 * u128{exponent};
   // 2^p - 1 is not its own factor.
   u128 const limit =
-      exponent <= static_cast<u32>(to_bits) ? (u128{1} << exponent) - 1 : u128{1} << to_bits;
+      std::cmp_less_equal(exponent, to_bits) ? (u128{1} << exponent) - 1 : u128{1} << to_bits;
   return {exponent, ((u128{1} << from_bits) + step - 1) / step, limit < 2 ? 0 : (limit - 2) / step};
 }
 
@@ -78,8 +78,8 @@ std::vector<mpz_class> prime_factors(u32 exponent, mpz_class const& divisor,
       pending.emplace_back(next / pending.back());
     }
   }
-  std::sort(primes.begin(), primes.end());
-  primes.erase(std::unique(primes.begin(), primes.end()), primes.end());
+  std::ranges::sort(primes);
+  primes.erase(std::ranges::unique(primes).begin(), primes.end());
   return primes;
 }
 

@@ -83,7 +83,7 @@ class TrialFactorer::Engine {
     }
     search<Montgomery92Test>(windows, use_fp64_ ? 77 : 60, 92, found);
     search<Montgomery96Test>(windows, 92, kMaxFactorBits, found);
-    for (std::vector<u128>& divisors : found) std::sort(divisors.begin(), divisors.end());
+    for (std::vector<u128>& divisors : found) std::ranges::sort(divisors);
     return found;
   }
 
@@ -118,8 +118,7 @@ class TrialFactorer::Engine {
     double const test_cost = (search.ladder.steps + 8) * squaring_cost;
     double const prime_cost = device::kIsGpu ? 500.0 + 15.0 * teams : 5000.0 + 100.0 * teams;
     double const depth = static_cast<double>(search.size) / 20 * test_cost / prime_cost;
-    auto const worthwhile =
-        std::lower_bound(odd_primes_.begin(), odd_primes_.end(), depth) - odd_primes_.begin();
+    auto const worthwhile = std::ranges::lower_bound(odd_primes_, depth) - odd_primes_.begin();
 
     search.first_team = std::exchange(queue.teams, queue.teams + teams);
     search.first_class = static_cast<int>(queue.class_offsets.size());

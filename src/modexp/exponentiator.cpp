@@ -23,7 +23,7 @@ constexpr std::size_t kPieceLimbs = 1 << 21;
 bool is_all_twos(HostNumbers const& bases) {
   for (std::size_t i = 0; i < bases.words.size(); i += bases.limbs) {
     for (std::size_t limb = 0; limb < bases.limbs; ++limb) {
-      if (bases.words[i + limb] != (limb == 0 ? 2 : 0)) return false;
+      if (bases.words[i + limb] != (limb == 0 ? 2U : 0U)) return false;
     }
   }
   return true;

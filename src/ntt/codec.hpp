@@ -62,7 +62,7 @@ class Decoded {
 
   template <bool Decodes>
   struct Convert {
-    typename Codec<Element>::Stored* stored;
+    Codec<Element>::Stored* stored;
     Element* rows;
 
     CYCLOTOME_INLINE void operator()(i64 i) const {

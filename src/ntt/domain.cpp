@@ -18,7 +18,7 @@ using std::to_string;
 
 /// Whether the generator is no q-th power, for each of these factors q of modulus - 1.
 bool generates(mpz_class const& generator, std::vector<u32> factors, mpz_class const& modulus) {
-  factors.erase(std::unique(factors.begin(), factors.end()), factors.end());
+  factors.erase(std::ranges::unique(factors).begin(), factors.end());
   return generator % modulus != 0 && std::ranges::none_of(factors, [&](u32 factor) {
            return power_modulo(generator, (modulus - 1) / factor, modulus) == 1;
          });

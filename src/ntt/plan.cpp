@@ -35,7 +35,7 @@ void require_factors(Array<Element> const& rows, Array<Element> const& other) {
 }
 
 template <class Element>
-mpz_class const& fitting(mpz_class const& modulus) {
+mpz_class fitting(mpz_class const& modulus) {
   require(
       std::is_class_v<Element> ? modulus == bls12_381_r() : (modulus >> 8 * sizeof(Element)) == 0,
       "the modulus does not suit the plan's type of element");
@@ -61,6 +61,7 @@ void bit_reverse(device::Space const& space, Array<Element> const& rows, u64 len
 namespace detail {
 
 /// What an inverse multiplies by: 1, 1 / length, or radix / length.
+// NOLINTNEXTLINE(misc-use-internal-linkage): Engine, which a header names, holds it
 enum class Scale { none, by_length, by_length_and_radix };
 
 template <class Element>

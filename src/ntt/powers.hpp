@@ -15,7 +15,7 @@ class Powers {
  public:
   Powers(device::Space const& space, mpz_class const& modulus, u64 length, mpz_class const& base,
          mpz_class const& first = 1)
-      : field_(modulus), low_bits_(static_cast<int>(std::bit_width(length) / 2)) {
+      : field_(modulus), low_bits_(std::bit_width(length) / 2) {
     std::vector<Scalar> table;
     auto const append = [&](mpz_class const& start, mpz_class const& ratio, u64 count) {
       Scalar const step = field_.scalar(ratio);

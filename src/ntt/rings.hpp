@@ -76,7 +76,8 @@ struct GoldilocksRing {
   /// Montgomery's reduction without products, since 1 / m is 2^32 + 1 modulo 2^64.
   static CYCLOTOME_INLINE u64 times(u64 a, u64 w) {
     if constexpr (field::kHasWideVectors && sizeof(Word) == 8) {
-      auto const [low, high] = field::product_of_halves(a, w).word;
+      auto const product = field::product_of_halves(a, w);
+      auto const& [low, high] = product.word;
       u64 const multiplier = low + (low << 32);
       return minus(high, multiplier - (multiplier >> 32) - (multiplier < low ? 1 : 0));
     }

@@ -53,7 +53,7 @@ struct Alone {
 template <class Kernel>
 struct Ordered {
   Kernel kernel;
-  typename Kernel::Order order;
+  Kernel::Order order;
 
   template <class Team>
   KOKKOS_INLINE_FUNCTION void operator()(Team const& team) const {
@@ -64,7 +64,7 @@ struct Ordered {
 template <class Kernel>
 struct Several {
   Kernel const* kernels;
-  typename Kernel::Order const* orders;
+  Kernel::Order const* orders;
   int teams_each;
 
   template <class Team>
