@@ -15,6 +15,8 @@ function(cyclotome_holds_kernels target)
   target_compile_options(${target} PRIVATE $<$<CONFIG:>:-O3>)
   # No kernel looks at floating-point exceptions, and keeping them stops vectorising.
   target_compile_options(${target} PRIVATE -fno-trapping-math)
+  # Inner loops are the independent ones. GCC would swap some outward, and leave a serial chain.
+  target_compile_options(${target} PRIVATE -fno-loop-interchange)
   if(Kokkos_ENABLE_CUDA)
     # Warning 20208 is about long double, which only the host uses.
     target_compile_options(${target} PRIVATE --expt-relaxed-constexpr -Xptxas=-v

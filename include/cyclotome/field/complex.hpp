@@ -24,6 +24,18 @@ CYCLOTOME_INLINE constexpr double negated_if(double a, u32 bit) {
   return std::bit_cast<double>(std::bit_cast<u64>(a) ^ u64{bit} << 63);
 }
 
+/// The plain number that holds a scalar. GCC vectorises copies of these, and not of structs.
+template <class Scalar>
+CYCLOTOME_INLINE constexpr auto& word_of(Scalar& a) {
+  if constexpr (std::is_class_v<Scalar>) {
+    return a.bits;
+  } else {
+    return a;
+  }
+}
+template <class Scalar>
+using WordOf = std::remove_reference_t<decltype(word_of(std::declval<Scalar&>()))>;
+
 template <class Scalar>
 struct alignas(2 * sizeof(Scalar)) Complex {
   Scalar re;

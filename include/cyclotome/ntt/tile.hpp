@@ -68,15 +68,15 @@ class Tile {
   using Value = Complex<Scalar>;
 
   [[nodiscard]] CYCLOTOME_INLINE Value get(Lane lane, int i) const {
-    return {re_(lane, i), im_(lane, i)};
+    return {Scalar{re_(lane, i)}, Scalar{im_(lane, i)}};
   }
   CYCLOTOME_INLINE void set(Lane lane, int i, Value const& value) {
-    re_(lane, i) = value.re;
-    im_(lane, i) = value.im;
+    re_(lane, i) = field::word_of(value.re);
+    im_(lane, i) = field::word_of(value.im);
   }
   CYCLOTOME_INLINE void store(Lane lane, int i, Value& point) const {
-    point.re = re_(lane, i);
-    point.im = im_(lane, i);
+    field::word_of(point.re) = re_(lane, i);
+    field::word_of(point.im) = im_(lane, i);
   }
 
   /// Runs f(lane, values) on each lane's values, in the outer step's arrangement.
@@ -122,7 +122,8 @@ class Tile {
 
  private:
   enum class Step { outer, middle, inner };
-  using Part = device::PerLane<Scalar, kAxis>;
+  using Word = field::WordOf<Scalar>;
+  using Part = device::PerLane<Word, kAxis>;
 
   template <int Groups, int Count, class F>
   CYCLOTOME_INLINE void update(Lanes& lanes, F const& f) {
@@ -186,7 +187,7 @@ class Tile {
     };
     auto const take = [&](Part& part, int plane) {
       each_cell<To>(lanes, [&](Lane lane, int i, int cell) {
-        part(lane, i) = lanes.read<Scalar>(plane + cell);
+        part(lane, i) = lanes.read<Word>(plane + cell);
       });
     };
     auto const barrier = [&] {
