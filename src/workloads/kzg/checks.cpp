@@ -38,18 +38,20 @@ bool commits_as_published() {
          "1186d7d";
 }
 
-/// The prover's own checks judge the proofs, by pairings.
+/// The prover's own checks judge all the proofs, and a pairing the first.
 bool proves_and_recovers() {
   kzg::Prover prover(test_setup(), {});
   std::vector<kzg::Scalar> const blob = random_rows(1);
   kzg::Computed const computed = prover.compute(blob, {true, true, true, true});
   std::vector<u64> upper_half(kzg::kCells / 2);
   std::ranges::iota(upper_half, kzg::kCells / 2);
-  kzg::CellClaims const misplaced{computed.commitments,
-                                  {1},
-                                  {blob.begin(), blob.begin() + kzg::kCellScalars},
-                                  {computed.cell_proofs.at(0)}};
-  return computed.failed_checks == 0 && !prover.verify(misplaced) &&
+  auto const first_proves_cell = [&](u64 index) {
+    return prover.verify({computed.commitments,
+                          {index},
+                          {blob.begin(), blob.begin() + kzg::kCellScalars},
+                          {computed.cell_proofs.at(0)}});
+  };
+  return computed.failed_checks == 0 && first_proves_cell(0) && !first_proves_cell(1) &&
          prover.recover(upper_half, std::span(computed.cells).subspan(kzg::kBlobScalars)).blobs ==
              blob;
 }
