@@ -16,14 +16,26 @@ struct FactoringBand {
   double without;
 };
 
-// A CPU core's figures are from `cyclotome bench`. A GPU's are scaled from them by the ratio of
-// peak arithmetic rates for factoring, and of memory bandwidths for squaring.
-constexpr FactoringBand kBands[] = {
-    {50, 0.6e-9, 2.2e-9}, {55, 2e-9, 2e-9}, {64, 1e-9, 2e-9}, {77, 1e-9, 7e-9}, {96, 7e-9, 7e-9}};
-constexpr double kFp64SecondsPerBit = 0.48e-9;
-constexpr double kNttSecondsPerBit = 0.85e-9;
+/// What a kind of device takes, from `cyclotome bench`.
+struct Speeds {
+  FactoringBand bands[5];
+  double fp64_seconds_per_bit;
+  double ntt_seconds_per_bit;
+};
+
+constexpr Speeds kCpuCore{
+    {{50, 0.6e-9, 2.2e-9}, {55, 2e-9, 2e-9}, {64, 1e-9, 2e-9}, {77, 1e-9, 7e-9}, {96, 7e-9, 7e-9}},
+    0.48e-9,
+    0.85e-9};
+/// An H100. Where it uses FP64, the time without is that of the nearest band in integers.
+constexpr Speeds kGpu{{{50, 1.8e-12, 2.8e-12},
+                       {55, 2.8e-12, 2.8e-12},
+                       {64, 2.2e-12, 2.8e-12},
+                       {77, 2.1e-12, 3e-12},
+                       {96, 3.2e-12, 3.2e-12}},
+                      1.1e-12,
+                      4.2e-12};
 constexpr double kGcdSeconds = 16;  // at p = 100 million
-constexpr double kGpuSpeedUp = 450;
 constexpr double kSlowFp64Penalty = 8;
 
 /// Work for two rounds of an H100's teams, in less memory than its cache.
@@ -59,21 +71,23 @@ Costs::Costs(device::Description const& device, Settings const& settings)
 double Costs::of(mersenne::FactorWindow const& window) const {
   double seconds = 0;
   int from_bits = 0;
-  for (FactoringBand const& band : kBands) {
+  for (FactoringBand const& band : (is_gpu_ ? kGpu : kCpuCore).bands) {
     auto const size = static_cast<double>(
         window.within(std::exchange(from_bits, band.to_bits), band.to_bits).size());
     seconds += size * (fast_fp64_ ? band.with_fp64 : band.without);
   }
-  return is_gpu_ ? seconds / kGpuSpeedUp : seconds;
+  return seconds;
 }
 
 double Costs::of_squarings(u32 exponent, double count) const {
   if (exponent < kShortest.min_exponent())
     return (count + 1) * (3e-8 + 3e-12 * std::pow(exponent, 1.5));
-  double seconds = std::max(exponent, kShortestReach) *
-                   (transform_ == Transform::ntt ? kNttSecondsPerBit : kFp64SecondsPerBit);
+  Speeds const& speeds = is_gpu_ ? kGpu : kCpuCore;
+  double seconds =
+      std::max(exponent, kShortestReach) *
+      (transform_ == Transform::ntt ? speeds.ntt_seconds_per_bit : speeds.fp64_seconds_per_bit);
   if (is_gpu_ && !fast_fp64_ && transform_ == Transform::fp64) seconds *= kSlowFp64Penalty;
-  if (is_gpu_) seconds = 15e-6 / company(exponent) + seconds / kGpuSpeedUp;
+  if (is_gpu_) seconds += 15e-6 / company(exponent);
   return (count + 1) * seconds;
 }
 
