@@ -33,6 +33,14 @@ target_compile_options(cyclotome_jobs PUBLIC $<$<CONFIG:Release>:-O1>)
 # Hex is the exception: a blob is a quarter of a million digits.
 set_source_files_properties(deck/hex.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
+# Tracking scopes keeps every lane's value in memory, and makes these kernels five times slower
+# again. The race tests run their own copies of them, which keep that check.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
+  set_source_files_properties(
+    mersenne/fp64_squarer.cpp mersenne/ntt_squarer.cpp mersenne/trial_factoring.cpp modexp/wide.cpp
+    ntt/team_kernels.cpp PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize-address-use-after-scope")
+endif()
+
 # Most of the time goes on the same few headers, so a folder's files are compiled as one. The lint
 # build does that for the library too; clang's analyzer looks into files of this name.
 set_target_properties(cyclotome_jobs cyclotome PROPERTIES UNITY_BUILD ON)
