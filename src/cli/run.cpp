@@ -105,6 +105,8 @@ class Run {
 int run(DeckArguments const& arguments) {
   cluster::catch_stop_signals();
   cluster::World const world;
+  // MPI looks for OpenCL devices, and a driver built on LLVM then takes these signals for itself.
+  cluster::catch_stop_signals();
   // Rank 0 alone reads the deck.
   std::optional<Run> run;
   cluster::Message orders;

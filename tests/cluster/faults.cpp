@@ -2,6 +2,7 @@
 //
 //   KILL_AT_STEP=N     a kill -9 just before its Nth sync, rename or removal of a file
 //   DISK_FULL_AFTER=N  HDF5's writes find no space once they have written N bytes
+//   TAKE_SIGNAL=N      starting MPI takes signal N from the program, as some OpenCL drivers do
 #include <dlfcn.h>
 #include <sys/types.h>
 
@@ -51,6 +52,13 @@ ssize_t pwrite(int file, void const* bytes, size_t count, off_t offset) {
 }
 ssize_t pwrite64(int file, void const* bytes, size_t count, off_t offset) {
   return pwrite(file, bytes, count, offset);
+}
+
+// NOLINTNEXTLINE(readability-identifier-naming): MPI's name
+int MPI_Init_thread(int* argc, char*** argv, int required, int* provided) {
+  if (long const number = setting("TAKE_SIGNAL"); number > 0)
+    std::signal(static_cast<int>(number), SIG_IGN);
+  return call_next<int>("MPI_Init_thread", argc, argv, required, provided);
 }
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

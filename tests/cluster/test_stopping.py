@@ -48,6 +48,15 @@ def test_a_kernel_that_cannot_be_stopped_is_left_behind(cyclotome):
     assert cyclotome.datasets()["done"].tolist() == [0, 0]
 
 
+def test_a_signal_that_a_library_took_still_stops_the_run(cyclotome):
+    env = {"LD_PRELOAD": cyclotome.faults, "TAKE_SIGNAL": str(int(signal.SIGUSR1))}
+    with cyclotome.started("run", cyclotome.deck(ENDLESS), env=env) as process:
+        wait_for(lambda: has_a_factor(cyclotome))
+        process.send_signal(signal.SIGUSR1)
+        assert process.wait(timeout=60) == 75
+    assert_stopped(cyclotome, "USR1")
+
+
 @pytest.mark.parametrize(
     ("number", "cause", "ranks", "target"),
     [
