@@ -13,6 +13,8 @@ trap : TERM
 
 # shellcheck source=jobs/environment.sh
 source "$jobs/environment.sh"
+# An OpenCL driver that mpirun loads may take USR1 from it, and the ranks would never hear.
+export HWLOC_COMPONENTS=${HWLOC_COMPONENTS:--opencl}
 
 # Runs a command and gives its status. A shell hears no signal while a command is in the foreground.
 launch() {

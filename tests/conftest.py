@@ -20,6 +20,8 @@ os.environ |= {
     "OMPI_MCA_btl": "self,vader",
     "OMPI_MCA_oob_tcp_if_include": "lo",
     "OMPI_MCA_orte_tmpdir_base": SESSIONS.name,
+    # An OpenCL driver that mpirun loads may take USR1 from it.
+    "HWLOC_COMPONENTS": "-opencl",
 }
 # Sanitizers slow the kernels down as much as twentyfold.
 PATIENCE = 8 if "ASAN_OPTIONS" in os.environ else 1
