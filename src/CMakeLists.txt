@@ -33,8 +33,8 @@ target_compile_options(cyclotome_jobs PUBLIC $<$<CONFIG:Release>:-O1>)
 # Hex is the exception: a blob is a quarter of a million digits.
 set_source_files_properties(deck/hex.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
-# Tracking scopes keeps every lane's value in memory, and makes these kernels five times slower
-# again. The race tests run their own copies of them, which keep that check.
+# Tracking scopes keeps every lane's value in memory. Without it, and at -O2, a sanitized squaring
+# is five times as fast. The race tests run their own copies of these kernels, which keep that check.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
   set_source_files_properties(
     mersenne/fp64_squarer.cpp mersenne/ntt_squarer.cpp mersenne/trial_factoring.cpp modexp/wide.cpp
