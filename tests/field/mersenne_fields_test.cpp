@@ -33,6 +33,21 @@ TEMPLATE_TEST_CASE("GF(q^2) follows its definition", "[field]", M31, M61) {
   }
 }
 
+TEST_CASE("A GPU's form of M61's products agrees with the definition", "[field]") {
+  constexpr u128 kPrime = M61::kPrime;
+  std::mt19937_64 random(2);
+  for (int round = 0; round < 100000; ++round) {
+    M61 const a = test::sample<M61>(random);
+    M61 const b = test::sample<M61>(random);
+    M61 const c = test::sample<M61>(random);
+    M61 const d{(2 * M61::kPrime) - test::sample<M61>(random).bits};
+    u64 const sum = M61::sum_of_products<2>({a, c}, {b, d}).bits;
+    REQUIRE(sum <= kPrime + 7);
+    REQUIRE(sum % kPrime == (u128{a.bits} * b.bits + u128{c.bits} * d.bits) % kPrime);
+    REQUIRE(M61::sum_of_products<1>({a}, {b}).bits % kPrime == u128{a.bits} * b.bits % kPrime);
+  }
+}
+
 TEMPLATE_TEST_CASE("Roots have their order, and mirrors are conjugates", "[field]", M31, M61) {
   using Plain = test::Plain<TestType>;
   for (u64 const order : {u64{72}, u64{9} << 20, u64{3} << 24, u64{1} << 32}) {

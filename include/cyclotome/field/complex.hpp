@@ -18,6 +18,10 @@ template <std::floating_point Real>
 CYCLOTOME_INLINE constexpr Real dot(Real a, Real b, Real c, Real d) {
   return a * b + c * d;
 }
+template <std::floating_point Real>
+CYCLOTOME_INLINE constexpr Real cross(Real a, Real b, Real c, Real d) {
+  return a * b - c * d;
+}
 CYCLOTOME_INLINE constexpr double times_sqrt_half(double a) { return a * 0.70710678118654752440; }
 CYCLOTOME_INLINE constexpr double quartered(double a) { return a * 0.25; }
 CYCLOTOME_INLINE constexpr double negated_if(double a, u32 bit) {
@@ -53,7 +57,7 @@ struct alignas(2 * sizeof(Scalar)) Complex {
   }
 
   friend CYCLOTOME_INLINE constexpr Complex operator*(Complex const& a, Complex const& b) {
-    return {dot(a.re, b.re, a.im, reduced(-b.im)), dot(a.re, b.im, a.im, b.re)};
+    return {cross(a.re, b.re, a.im, b.im), dot(a.re, b.im, a.im, b.re)};
   }
   friend CYCLOTOME_INLINE constexpr Complex operator*(Complex const& a, Scalar b) {
     return {a.re * b, a.im * b};
