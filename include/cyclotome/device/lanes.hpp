@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <utility>
 
 #include "cyclotome/device/portability.hpp"
 #include "cyclotome/device/race_detector.hpp"
@@ -29,6 +30,18 @@ inline constexpr bool kGpuScratch = true;
 #else
 inline constexpr bool kGpuScratch = kIsGpu;
 #endif
+
+/// Data-centre cards since Ampere have 164 KiB of scratch a multiprocessor, and 40 MiB of cache, or
+/// more.
+#if defined(KOKKOS_ARCH_AMPERE80) || defined(KOKKOS_ARCH_HOPPER90) || \
+    defined(KOKKOS_ARCH_BLACKWELL100)
+inline constexpr bool kIsRoomy = true;
+#else
+inline constexpr bool kIsRoomy = false;
+#endif
+
+/// A team's share, where two are on a multiprocessor.
+inline constexpr int kMaxScratchBytes = (kIsRoomy ? 80 : 40) * 1024;
 
 inline constexpr int kGroupSize = 16;
 inline constexpr int kGroups = 16;
@@ -71,11 +84,37 @@ class Lanes {
       : team_(team), thread_(thread), scratch_(scratch), detector_(detector) {}
 
   [[nodiscard]] CYCLOTOME_INLINE int team() const { return team_; }
+  [[nodiscard]] CYCLOTOME_INLINE Lanes as_team(int team) const {
+    return {team, thread_, scratch_, detector_};
+  }
 
   /// Lets a CPU leave out the groups that lie beyond so many lanes, in all later steps. Idle warps
   /// cost a GPU nothing, so it runs them all.
   CYCLOTOME_INLINE void need_only(int count) {
     if constexpr (!kGpuScratch) groups_ = (count + kGroupSize - 1) / kGroupSize;
+  }
+
+  /// Runs f(), whose steps only the first `Groups` groups take, and which holds no barrier. One
+  /// branch around many steps spares a GPU the registers for what idle lanes would hold.
+  template <int Groups, class F>
+  CYCLOTOME_INLINE void among(F const& f) {
+#ifdef __CUDA_ARCH__
+    each_in_turn<Groups>([&](Lane /*lane*/) { f(); });
+#else
+    int const all = std::exchange(groups_, Groups);
+    f();
+    groups_ = all;
+#endif
+  }
+
+  /// Runs f() on the first lane alone.
+  template <class F>
+  CYCLOTOME_INLINE void once(F const& f) {
+#ifdef __CUDA_ARCH__
+    if (thread_ == 0) f();
+#else
+    share(0, 1, [&](int /*first*/) { f(); });
+#endif
   }
 
   /// Runs f(lane) on the first `Groups` groups. No lane may touch what another writes.
@@ -184,7 +223,7 @@ class Lanes {
 
   /// Given a zero that the compiler cannot see, later steps work out their addresses again.
   /// Otherwise nvcc keeps those of a kernel's first half for its second, and spills.
-  CYCLOTOME_INLINE void forget(int opaque_zero) { thread_ ^= opaque_zero; }
+  CYCLOTOME_INLINE void forget(int opaque_zero) { thread_ += opaque_zero; }
 
   // Scratch, seen as an array of T.
   template <class T>

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "cyclotome/device/cuda_launch.hpp"
 #include "cyclotome/device/lanes.hpp"
 #include "cyclotome/device/memory.hpp"
 
@@ -24,10 +25,9 @@ namespace detail {
 template <class Kernel, class... Order>
 CYCLOTOME_WHOLE_KERNEL void run_team(int team, int thread, Kernel const& kernel,
                                      Order const&... order) {
-  static_assert(Kernel::kScratchBytes <= 40 * 1024, "Kokkos before 5.2 allows no more scratch");
-  // Kokkos's scratch pointer hides from nvcc that it is shared memory, and where it starts.
+  static_assert(Kernel::kScratchBytes <= kMaxScratchBytes);
 #ifdef __CUDA_ARCH__
-  __shared__ alignas(16) std::byte scratch[Kernel::kScratchBytes];
+  extern __shared__ __align__(16) std::byte scratch[];
 #else
   alignas(64) std::byte scratch[Kernel::kScratchBytes];
 #endif
@@ -44,10 +44,7 @@ template <class Kernel>
 struct Alone {
   Kernel kernel;
 
-  template <class Team>
-  KOKKOS_INLINE_FUNCTION void operator()(Team const& team) const {
-    run_team(team.league_rank(), team.team_rank(), kernel);
-  }
+  CYCLOTOME_INLINE void run(int team, int thread) const { run_team(team, thread, kernel); }
 };
 
 template <class Kernel>
@@ -55,10 +52,7 @@ struct Ordered {
   Kernel kernel;
   Kernel::Order order;
 
-  template <class Team>
-  KOKKOS_INLINE_FUNCTION void operator()(Team const& team) const {
-    run_team(team.league_rank(), team.team_rank(), kernel, order);
-  }
+  CYCLOTOME_INLINE void run(int team, int thread) const { run_team(team, thread, kernel, order); }
 };
 
 template <class Kernel>
@@ -67,23 +61,24 @@ struct Several {
   Kernel::Order const* orders;
   int teams_each;
 
-  template <class Team>
-  KOKKOS_INLINE_FUNCTION void operator()(Team const& team) const {
-    int const owner = team.league_rank() / teams_each;
-    int const number = team.league_rank() % teams_each;
+  CYCLOTOME_INLINE void run(int team, int thread) const {
+    int const owner = team / teams_each;
+    int const number = team % teams_each;
     if (number < kernels[owner].teams_for(orders[owner]))
-      run_team(number, team.team_rank(), kernels[owner], orders[owner]);
+      run_team(number, thread, kernels[owner], orders[owner]);
   }
 };
 
 template <template <class> class Body, class Kernel>
 void queue(char const* label, Space const& space, int teams, Body<Kernel> const& body) {
   if (teams == 0) return;
-  using Bounds = Kokkos::LaunchBounds<kLanes, Kernel::kResidentTeams>;
-  Kokkos::TeamPolicy<Space, Bounds> const policy(space, teams, kIsGpu ? kLanes : 1);
-  // Without the hint, a functor over 512 bytes waits for the launch before it.
-  auto const light = Kokkos::Experimental::WorkItemProperty::HintLightWeight;
-  Kokkos::parallel_for(label, Kokkos::Experimental::require(policy, light), body);
+#ifdef KOKKOS_ENABLE_CUDA
+  launch_on_stream<Kernel::kScratchBytes, Kernel::kResidentTeams>(label, space, teams, body);
+#else
+  using Policy = Kokkos::TeamPolicy<Space>;
+  Kokkos::parallel_for(label, Policy(space, teams, 1),
+                       [&](Policy::member_type const& team) { body.run(team.league_rank(), 0); });
+#endif
 }
 
 }  // namespace detail
@@ -99,6 +94,18 @@ template <class Kernel>
 void launch(char const* label, Space const& space, Kernel const& kernel,
             typename Kernel::Order const& order) {
   detail::queue(label, space, kernel.teams_for(order), detail::Ordered<Kernel>{kernel, order});
+}
+
+/// Within one kernel, does the work of a team of another, which may use the same scratch.
+template <class Kernel>
+CYCLOTOME_INLINE void run_as_team(Lanes const& lanes, int team, Kernel const& kernel,
+                                  typename Kernel::Order const& order) {
+  if constexpr (kGpuScratch) {
+    Lanes renumbered = lanes.as_team(team);
+    kernel(renumbered, order);
+  } else {
+    detail::run_team(team, 0, kernel, order);
+  }
 }
 
 /// Several kernels of one type that share each launch, since none would fill the device alone.

@@ -143,6 +143,29 @@ CYCLOTOME_INLINE T read_streamed(T const* value) {
 #endif
 }
 
+/// Writes a value of 8 or 16 bytes by one instruction.
+template <class T>
+CYCLOTOME_INLINE void write_streamed(T* place, T const& value) {
+#ifdef __CUDA_ARCH__
+  using Words = std::conditional_t<sizeof(T) == 16, ulonglong2, uint2>;
+  Words words;
+  memcpy(&words, &value, sizeof(T));
+  __stcg(reinterpret_cast<Words*>(place), words);
+#else
+  *place = value;
+#endif
+}
+
+/// Hides how an address was made, so that nvcc adds an index to it by one instruction, not five.
+template <class T>
+CYCLOTOME_INLINE T* as_base(T* address) {
+#ifdef __CUDA_ARCH__
+  asm("" : "+l"(address));
+  __builtin_assume(__isGlobal(address));
+#endif
+  return address;
+}
+
 /// Starts to bring a value into the second-level cache.
 CYCLOTOME_INLINE void prefetch(void const* address) {
 #ifdef __CUDA_ARCH__
