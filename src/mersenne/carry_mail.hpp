@@ -2,103 +2,117 @@
 //
 // A tile's outgoing carries do not depend on its incoming ones, so a team waits one step, not in a
 // chain. Teams take tiles by ticket, so the one waited for has always started. Tile 0 runs twice:
-// first only to send, and last only to receive, from the last tile's previous row.
+// first only to send, and last to receive, from the last tile's previous row.
 #pragma once
 
+#include <algorithm>
+#include <bit>
+
+#include "mersenne/board.hpp"
 #include "mersenne/matrix.hpp"
 
 namespace cyclotome::mersenne {
 
-struct Ticket {
-  int number;  ///< from 0 to the number of tiles, inclusive
-  u32 tag;     ///< alternates from launch to launch, and tells new letters from old
-};
-
 struct CarryMail {
-  /// What the host reads after a launch, and what launches keep between them.
-  struct Board {
-    u32 next_ticket;  ///< twice the number, plus the last launch's tag
-    i32 worst_margin;
-    i32 timed_out;
-  };
+  /// Tickets take these in turn, so that letters never leave the cache. A team that finds its slot
+  /// still in use waits, which is rare unless the device holds twice as many teams.
+  static constexpr int kSlotLog = 8;
+  static constexpr int kSlots = 1 << kSlotLog;
 
-  /// Half a minute or so, far beyond a time slice or a debugger's slowness.
-  static constexpr u64 kMaxPolls = device::kIsGpu ? u64{1} << 26 : u64{1} << 33;
-
-  i64* boxes;  ///< [tile][t][lane]: twice the carry, plus the tag
+  i64* boxes;     ///< [slot][t][lane]: a carry, and in the lowest bit the parity of the slot's uses
+  u32* receipts;  ///< [ticket]: the tag of the last launch in which its team was done with the mail
   Board* board;
   int tiles;
 
-  /// Passes the ticket through the given cell of scratch.
-  CYCLOTOME_INLINE Ticket draw(Lanes& lanes, int cell) const {
-    lanes.share(0, 1, [&](int /*first*/) {
-      u32 const drawn = Kokkos::atomic_fetch_add(&board->next_ticket, 2U);
-      if (drawn >> 1 == static_cast<u32>(tiles))
-        device::write_shared(&board->next_ticket, ~drawn & 1);
-      lanes.write(cell, drawn);
-    });
-    lanes.team_barrier();
-    u32 drawn = 0;
-    lanes.each_in_turn([&](Lane /*lane*/) { drawn = lanes.read<u32>(cell); });
-    return {static_cast<int>(drawn >> 1), ~drawn & 1};
+  static CarryMail make(int tiles, Board* board, device::Arena& arena) {
+    std::size_t const slots = std::min(tiles + 1, kSlots);
+    return {arena.zeros<i64>("cyclotome::mersenne::carries", slots * kInnerRadix * device::kLanes),
+            arena.zeros<u32>("cyclotome::mersenne::receipts", tiles + 1), board, tiles};
   }
 
-  template <int Radix>
-  CYCLOTOME_INLINE void send(Lanes& lanes, Ticket ticket,
-                             device::PerLane<i64, kInnerRadix> const& carries) const {
-    if (ticket.number == tiles) return;
-    lanes.each_in_turn<Radix>([&](Lane lane) {
+  /// Whether the slot's last letters were read, and for the last ticket whether tile 0 was too.
+  [[nodiscard]] CYCLOTOME_INLINE bool may_send(Ticket ticket) const {
+    auto const is_stale = [&](int number) {
+      return device::read_shared(receipts + device::larger(number, 0)) ^ ticket.tag;
+    };
+    return ticket.number < device::smaller(tiles, int{kSlots}) ||
+           (is_stale(ticket.number - kSlots) | is_stale(ticket.number - kSlots + 1)) == 0;
+  }
+
+  /// `is_free` is what `may_send` gave earlier, so that the answer's delay is hidden.
+  template <class Carry>
+  CYCLOTOME_INLINE void send(Lanes& lanes, Ticket ticket, bool is_free,
+                             device::PerLane<Carry, kInnerRadix> const& carries) const {
+    lanes.each_in_turn([&](Lane lane) {
+      if (!is_free) board->wait_until([&] { return may_send(ticket); });
+      i64* const box = box_of(ticket.number, lane);
+      u32 const parity = parity_of(ticket.number, ticket.tag);
       CYCLOTOME_UNROLL
-      for (int t = 0; t < kInnerRadix; ++t) {
-        device::write_shared(box(ticket.number, t, lane), carries(lane, t) << 1 | ticket.tag);
-      }
+      for (int t = 0; t < kInnerRadix; ++t)
+        device::write_shared(box + t * device::kLanes, letter_of(carries(lane, t)) | parity);
     });
   }
 
   /// The carry into a run of words comes from the run on its left: the previous line's, in this
   /// tile or the one before. Row r is that of lane.group + Radix * (m + M * t).
-  template <int Radix>
+  template <int Radix, class Carry>
   CYCLOTOME_INLINE void receive(Lanes& lanes, Ticket ticket, ntt::MiddleRadix radix,
-                                device::PerLane<i64, kInnerRadix>& carries) const {
-    bool const is_last = ticket.number == tiles;
-    lanes.each_in_turn<Radix>([&](Lane lane) {
+                                device::PerLane<Carry, kInnerRadix>& carries) const {
+    lanes.each_in_turn([&](Lane lane) {
       bool const is_leftmost = lane.member < radix.size();
-      int const tile = is_leftmost ? ticket.number - 1 : is_last ? 0 : ticket.number;
+      int const number = is_leftmost ? ticket.number - 1 : ticket.number;
       Lane sender{lane.group, (lane.member - radix.size()) & (kAxis - 1)};
       int t_back = 0;
-      if (is_last && is_leftmost && --sender.group < 0) {
+      if (ticket.number == tiles && is_leftmost && --sender.group < 0) {
         sender = {Radix - 1, lane.member > 0 ? sender.member - 1 : kAxis - 1};
         t_back = static_cast<int>(lane.member == 0);
       }
-      // Tile 0 may be overwritten only once its first team has read it.
-      i64 const* const first_reader = box(0, 0, lane);
-      u64 polls = 0;
-      for (bool ready = false; !ready && polls < kMaxPolls; ++polls) {
-        i64 stale = is_last ? device::read_shared(first_reader) ^ ticket.tag : 0;
+      i64 const* const box = box_of(number, sender);
+      i64 const* const shifted = device::as_base(box - t_back * device::kLanes);
+      i64 const* const first = box + t_back * (kInnerRadix - 1) * device::kLanes;
+      u32 const parity = parity_of(number, ticket.tag);
+      board->wait_until([&] {
+        u32 stale = 0;
         CYCLOTOME_UNROLL
         for (int t = 0; t < kInnerRadix; ++t) {
-          i64 const letter =
-              device::read_shared(box(tile, (t - t_back) & (kInnerRadix - 1), sender));
-          stale |= letter ^ ticket.tag;
-          carries(lane, t) = letter >> 1;
+          i64 const letter = device::read_shared(t == 0 ? first : shifted + t * device::kLanes);
+          stale |= static_cast<u32>(letter) ^ parity;
+          open(letter, carries(lane, t));
         }
-        ready = (stale & 1) == 0 || device::read_shared(&board->timed_out) != 0;
-      }
-      if (polls == kMaxPolls) device::write_shared(&board->timed_out, 1);
+        return (stale & 1) == 0;
+      });
     });
   }
 
-  template <int Radix>
+  /// A team barrier must stand between this and the team's last use of the mail.
+  CYCLOTOME_INLINE void acknowledge(Lanes& lanes, Ticket ticket) const {
+    lanes.once([&] { device::write_shared(receipts + ticket.number, ticket.tag); });
+  }
+
   CYCLOTOME_INLINE void report(Lanes& lanes, device::PerLane<i32> const& worst) const {
-    lanes.each_in_turn<Radix>([&](Lane lane) {
+    lanes.each_in_turn([&](Lane lane) {
       if (worst(lane) > device::read_shared(&board->worst_margin))
         Kokkos::atomic_fetch_max(&board->worst_margin, worst(lane));
     });
   }
 
  private:
-  [[nodiscard]] CYCLOTOME_INLINE i64* box(int tile, int t, Lane lane) const {
-    return boxes + ((tile * kInnerRadix + t) * device::kLanes + lane.index());
+  [[nodiscard]] CYCLOTOME_INLINE i64* box_of(int number, Lane lane) const {
+    return device::as_base(boxes +
+                           ((number & (kSlots - 1)) * kInnerRadix * device::kLanes + lane.index()));
+  }
+  /// The first launch has the tag 1, and a slot's first letter the parity 1.
+  [[nodiscard]] CYCLOTOME_INLINE u32 parity_of(int number, u32 tag) const {
+    u32 const uses_in_a_launch = ((tiles - (number & (kSlots - 1))) >> kSlotLog) + 1;
+    return ((number >> kSlotLog) + 1 + (uses_in_a_launch & ~tag)) & 1;
+  }
+
+  static CYCLOTOME_INLINE i64 letter_of(i64 carry) { return carry << 1; }
+  /// The lowest bit of a whole number below 2^52 is clear.
+  static CYCLOTOME_INLINE i64 letter_of(double carry) { return std::bit_cast<i64>(carry) & ~1; }
+  static CYCLOTOME_INLINE void open(i64 letter, i64& carry) { carry = letter >> 1; }
+  static CYCLOTOME_INLINE void open(i64 letter, double& carry) {
+    carry = std::bit_cast<double>(letter & ~1);
   }
 };
 

@@ -20,12 +20,13 @@ struct ColumnWeights {
 
   struct Place {
     Weight weight;
-    int phase;
+    /// Over `words`, in units of 2^-32 and rounded up. Three such errors are less than one step.
+    u32 phase;
   };
 
   int words;
   int narrow_bits;
-  int wide_below;
+  u32 wide_below;  ///< in the units of a place's phase, rounded down
   int tile_words;
   int const* lane_words;
   Place const* of_tile;
@@ -36,7 +37,8 @@ struct ColumnWeights {
                             device::Arena& arena) {
     auto const place_of = [&](int word) {
       int const phase = layout.phase_of(word);
-      return Place{Ring::weight(phase, layout.count), phase};
+      return Place{Ring::weight(phase, layout.count),
+                   static_cast<u32>(((i64{phase} << 32) + layout.count - 1) / layout.count)};
     };
     ntt::MiddleRadix const radix{shape.column_log()};
     int const tile_words = kRunWords * radix.lines();
@@ -51,7 +53,7 @@ struct ColumnWeights {
     for (int tile = 0; tile < tiles; ++tile) of_tile[tile] = place_of(tile * tile_words);
     ColumnWeights weights{layout.count,
                           layout.narrow_bits,
-                          layout.wide_below,
+                          static_cast<u32>((i64{layout.wide_below} << 32) / layout.count),
                           tile_words,
                           arena.copy_of("cyclotome::mersenne::lane_words", lane_words),
                           arena.copy_of("cyclotome::mersenne::tile_weights", of_tile),
@@ -65,20 +67,22 @@ struct ColumnWeights {
     return i / kRunWords * (words / kInnerRadix) + i % kRunWords;
   }
   [[nodiscard]] CYCLOTOME_INLINE Place sum(Place const& a, Place const& b) const {
-    bool const wraps = a.phase + b.phase >= words;
-    return {Ring::compose(a.weight, b.weight, wraps), a.phase + b.phase - (wraps ? words : 0)};
+    u64 const phase = u64{a.phase} + b.phase;
+    return {Ring::compose(a.weight, b.weight, static_cast<int>(phase >> 32)),
+            static_cast<u32>(phase)};
   }
   [[nodiscard]] CYCLOTOME_INLINE int width(Place const& place) const {
     return narrow_bits + static_cast<int>(place.phase < wide_below);
   }
 };
 
-template <class Ring, int Radix>
+template <class Ring>
 class ColumnDigits {
  public:
   using Digit = Ring::Digit;
+  using Integer = Ring::Integer;
   using Place = ColumnWeights<Ring>::Place;
-  using Carries = device::PerLane<i64, kInnerRadix>;
+  using Carries = device::PerLane<Integer, kInnerRadix>;
 
   CYCLOTOME_INLINE ColumnDigits(ColumnWeights<Ring> const& weights, int tile)
       : weights_(weights), tile_(tile) {}
@@ -86,7 +90,7 @@ class ColumnDigits {
   /// Finds each lane's first word. Each of the steps below needs this to have run; running it
   /// again spares the registers that would hold its results.
   CYCLOTOME_INLINE void locate(Lanes& lanes) {
-    lanes.each_in_turn<Radix>([&](Lane lane) {
+    lanes.each_in_turn([&](Lane lane) {
       Place const first = weights_.sum(weights_.of_tile[tile_], weights_.of_lane[lane.index()]);
       first_weight_(lane) = first.weight;
       first_phase_(lane) = first.phase;
@@ -97,44 +101,41 @@ class ColumnDigits {
   template <class... Tiles>
   CYCLOTOME_INLINE void take_from(Lanes& lanes, Carries& carries, device::PerLane<i32>& worst,
                                   Tiles const&... tiles) {
-    lanes.each<Radix>([&](Lane lane) { worst(lane) = 0; });
+    lanes.each([&](Lane lane) { worst(lane) = 0; });
     each_run(lanes, [&](Lane lane, int run) {
-      i64 carry = 0;
-      i32 lane_worst = worst(lane);
+      Integer carry = Ring::kNothing;
+      typename Ring::Worst run_worst{};
       CYCLOTOME_UNROLL
       for (int word = 0; word < kRunWords; ++word) {
         int const i = run * kRunWords + word;
         int const point = 2 * run + word / 2;
         Place const place = place_of(lane, i);
         digits_(lane, i) = Ring::take_digit(
-            carry, weights_.width(place), lane_worst, place.weight,
+            carry, weights_.width(place), run_worst, place.weight,
             word % 2 == 0 ? tiles.get(lane, point).re : tiles.get(lane, point).im...);
       }
       carries(lane, run) = carry;
-      worst(lane) = lane_worst;
+      worst(lane) = device::larger(worst(lane), Ring::summary(run_worst));
     });
   }
 
   /// Multiplies the digits and their outgoing carries, and balances the digits again.
   CYCLOTOME_INLINE void scale(Lanes& lanes, Carries& carries, int multiplier) {
     each_run(lanes, [&](Lane lane, int run) {
-      Digit carry = 0;
+      Integer carry = 0;
       CYCLOTOME_UNROLL
       for (int word = 0; word < kRunWords; ++word) {
         int const i = run * kRunWords + word;
-        int const width = weights_.width(place_of(lane, i));
-        Digit const half = Digit{1} << (width - 1);
-        Digit const sum = digits_(lane, i) * multiplier + carry + half;
-        digits_(lane, i) = (sum & (2 * half - 1)) - half;
-        carry = sum >> width;
+        carry += digits_(lane, i) * multiplier;
+        digits_(lane, i) = Ring::take_digit(carry, weights_.width(place_of(lane, i)));
       }
       carries(lane, run) = carries(lane, run) * multiplier + carry;
     });
   }
 
   /// Adds to one word of this tile, which may then be a bit or two too wide.
-  CYCLOTOME_INLINE void add_to_word(Lanes& lanes, int word, Digit addend) {
-    lanes.each_value<kLaneWords, Radix>([&](Lane lane, int i) {
+  CYCLOTOME_INLINE void add_to_word(Lanes& lanes, int word, Integer addend) {
+    lanes.each_value<kLaneWords>([&](Lane lane, int i) {
       digits_(lane, i) += first_word(lane) + weights_.word_in_lane(i) == word ? addend : 0;
     });
   }
@@ -151,9 +152,9 @@ class ColumnDigits {
     });
   }
 
-  template <class Scalar>
+  template <class Scalar, int Radix>
   CYCLOTOME_INLINE void weigh_into(Lanes& lanes, ntt::Tile<Scalar, Radix>& tile) const {
-    lanes.each_value<kAxis, Radix>([&](Lane lane, int s) {
+    lanes.each_value<kAxis>([&](Lane lane, int s) {
       Scalar re;
       Scalar im;
       Ring::weigh(digits_(lane, 2 * s), place_of(lane, 2 * s).weight, re);
@@ -163,16 +164,16 @@ class ColumnDigits {
   }
 
   CYCLOTOME_INLINE void load(Lanes& lanes, Digit* residue) {
-    each_digit(lanes, residue, [](Digit& held, Digit& stored) { held = stored; });
+    each_digit(lanes, residue, [](Integer& held, Digit& stored) { held = stored; });
   }
   CYCLOTOME_INLINE void store(Lanes& lanes, Digit* residue) {
-    each_digit(lanes, residue, [](Digit& held, Digit& stored) { stored = held; });
+    each_digit(lanes, residue, [](Integer& held, Digit& stored) { stored = Ring::stored(held); });
   }
 
  private:
   template <class F>
   static CYCLOTOME_INLINE void each_run(Lanes& lanes, F const& f) {
-    lanes.each_value<kInnerRadix, Radix>(f);
+    lanes.each_value<kInnerRadix>(f);
   }
 
   [[nodiscard]] CYCLOTOME_INLINE int first_word(Lane lane) const {
@@ -183,17 +184,15 @@ class ColumnDigits {
   }
 
   /// Adds `carry` to digit i, balances that, and adds the rest to the next.
-  CYCLOTOME_INLINE void pass_on(Lane lane, int i, i64 carry) {
-    int const width = weights_.width(place_of(lane, i));
-    Digit const half = Digit{1} << (width - 1);
-    i64 const sum = carry + (digits_(lane, i) + half);
-    digits_(lane, i) = (static_cast<Digit>(sum) & (2 * half - 1)) - half;
-    digits_(lane, i + 1) += static_cast<Digit>(sum >> width);
+  CYCLOTOME_INLINE void pass_on(Lane lane, int i, Integer carry) {
+    carry += digits_(lane, i);
+    digits_(lane, i) = Ring::take_digit(carry, weights_.width(place_of(lane, i)));
+    digits_(lane, i + 1) += carry;
   }
 
   template <class F>
   CYCLOTOME_INLINE void each_digit(Lanes& lanes, Digit* residue, F const& f) {
-    lanes.each_in_turn<Radix>([&](Lane lane) {
+    lanes.each_in_turn([&](Lane lane) {
       Digit* const first = residue + first_word(lane);
       CYCLOTOME_UNROLL
       for (int i = 0; i < kLaneWords; ++i) f(digits_(lane, i), first[weights_.word_in_lane(i)]);
@@ -203,8 +202,8 @@ class ColumnDigits {
   ColumnWeights<Ring> const& weights_;
   int tile_;
   device::PerLane<typename Ring::Weight> first_weight_;
-  device::PerLane<int> first_phase_;
-  device::PerLane<Digit, kLaneWords> digits_;
+  device::PerLane<u32> first_phase_;
+  device::PerLane<Integer, kLaneWords> digits_;
 };
 
 }  // namespace cyclotome::mersenne

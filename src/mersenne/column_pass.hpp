@@ -2,6 +2,8 @@
 // every field, joins or rounds the words, carries, weighs the digits, and transforms them again.
 #pragma once
 
+#include <algorithm>
+
 #include "mersenne/carry_mail.hpp"
 #include "mersenne/column_digits.hpp"
 #include "mersenne/column_transform.hpp"
@@ -35,9 +37,10 @@ struct ColumnOrder {
 
 template <class Ring, int Radix, class... Scalars>
 struct ColumnPass {
-  static constexpr int kScratchBytes = ntt::kTileScratchBytes + 16;
-  static constexpr int kResidentTeams = Ring::kColumnTeams;
-  using Digits = ColumnDigits<Ring, Radix>;
+  static constexpr int kTileBytes = std::max({ntt::kTileScratchBytes<Scalars>...});
+  static constexpr int kScratchBytes = kTileBytes + 16;
+  static constexpr int kResidentTeams = 2;
+  using Digits = ColumnDigits<Ring>;
   using Order = ColumnOrder<typename Ring::Digit>;
 
   ColumnPlan<Ring, Scalars...> plan;
@@ -49,27 +52,22 @@ struct ColumnPass {
 
   CYCLOTOME_INLINE void operator()(Lanes& lanes, Order const& order) const {
     bool const starts = order.mode == ColumnMode::start;
-    Ticket const ticket =
-        starts ? Ticket{lanes.team(), 0} : plan.mail.draw(lanes, ntt::kTileScratchBytes / 4);
+    Ticket const ticket = starts ? Ticket{lanes.team(), 0}
+                                 : plan.mail.board->draw(lanes, teams_for(order), kTileBytes / 4);
     int const tile = ticket.number == plan.mail.tiles ? 0 : ticket.number;
-    Digits digits(plan.weights, tile);
-    if (starts) {
-      digits.load(lanes, order.residue);
+    Tiles tiles;
+    if (!starts) {
+      invert<Scalars...>(lanes, tile, tiles);
+      if (device::kIsRoomy && tile + kTilesAhead < plan.mail.tiles)
+        (field<Scalars>().template prefetch<Radix>(lanes, tile + kTilesAhead), ...);
+    }
+    lanes.among<Radix>([&] { carry(lanes, order, ticket, tile, tiles); });
+    if (order.mode == ColumnMode::finish || (!starts && ticket.number == 0)) {
+      lanes.team_barrier();
     } else {
-      typename Digits::Carries carries;
-      send_carries(lanes, ticket, tile, order.multiplier, digits, carries);
-      if (ticket.number == 0) return;
-      lanes.forget(plan.zero);
-      digits.locate(lanes);
-      plan.mail.template receive<Radix>(lanes, ticket, plan.middle_radix, carries);
-      digits.add_carries(lanes, carries);
-      if (tile == order.addend_tile) digits.add_to_word(lanes, order.addend_word, order.addend);
+      transform<Scalars...>(lanes, tile, tiles);
     }
-    if (order.mode == ColumnMode::finish) {
-      digits.store(lanes, order.residue);
-      return;
-    }
-    transform<Scalars...>(lanes, tile, digits);
+    if (!starts) plan.mail.acknowledge(lanes, ticket);
   }
 
  private:
@@ -90,31 +88,57 @@ struct ColumnPass {
     }
   }
 
-  CYCLOTOME_INLINE void send_carries(Lanes& lanes, Ticket ticket, int tile, int multiplier,
-                                     Digits& digits, Digits::Carries& carries) const {
-    Tiles tiles;
-    invert<Scalars...>(lanes, tile, tiles);
+  /// From the end of the inverse transforms to the start of the forward ones.
+  CYCLOTOME_INLINE void carry(Lanes& lanes, Order const& order, Ticket ticket, int tile,
+                              Tiles& tiles) const {
+    Digits digits(plan.weights, tile);
+    if (order.mode == ColumnMode::start) {
+      digits.load(lanes, order.residue);
+    } else {
+      typename Digits::Carries carries;
+      send_carries(lanes, ticket, order.multiplier, tiles, digits, carries);
+      if (ticket.number != 0) {
+        locate_again(lanes, digits);
+        plan.mail.template receive<Radix>(lanes, ticket, plan.middle_radix, carries);
+        digits.add_carries(lanes, carries);
+        if (tile == order.addend_tile) digits.add_to_word(lanes, order.addend_word, order.addend);
+        if (order.mode == ColumnMode::finish) digits.store(lanes, order.residue);
+      }
+    }
+    // Even where nothing follows: tiles that were kept in one branch would hold registers in all.
+    locate_again(lanes, digits);
+    (digits.weigh_into(lanes, static_cast<ntt::Tile<Scalars, Radix>&>(tiles)), ...);
+  }
+
+  CYCLOTOME_INLINE void send_carries(Lanes& lanes, Ticket ticket, int multiplier,
+                                     Tiles const& tiles, Digits& digits,
+                                     Digits::Carries& carries) const {
+    bool const is_free = plan.mail.may_send(ticket);
     device::PerLane<i32> worst;
     digits.locate(lanes);
     digits.take_from(lanes, carries, worst,
                      static_cast<ntt::Tile<Scalars, Radix> const&>(tiles)...);
-    if (multiplier != 1) digits.scale(lanes, carries, multiplier);
-    plan.mail.template send<Radix>(lanes, ticket, carries);
-    plan.mail.template report<Radix>(lanes, worst);
+    if (multiplier != 1) {
+      locate_again(lanes, digits);
+      digits.scale(lanes, carries, multiplier);
+    }
+    plan.mail.send(lanes, ticket, is_free, carries);
+    plan.mail.report(lanes, worst);
   }
 
-  /// The widest field, which is listed first, goes last: by then the digits need no registers.
-  template <class Scalar, class... Narrower>
-  CYCLOTOME_INLINE void transform(Lanes& lanes, int tile, Digits& digits) const {
-    if constexpr (sizeof...(Narrower) > 0) {
-      transform<Narrower...>(lanes, tile, digits);
-      lanes.team_barrier();
-    }
+  CYCLOTOME_INLINE void locate_again(Lanes& lanes, Digits& digits) const {
     lanes.forget(plan.zero);
-    ntt::Tile<Scalar, Radix> values;
     digits.locate(lanes);
-    digits.weigh_into(lanes, values);
-    field<Scalar>().transform_and_store(lanes, tile ^ plan.zero, values);
+  }
+
+  template <class Scalar, class... Narrower>
+  CYCLOTOME_INLINE void transform(Lanes& lanes, int tile, Tiles& tiles) const {
+    lanes.forget(plan.zero);
+    field<Scalar>().template transform_and_store<Radix>(lanes, tile ^ plan.zero, tiles);
+    if constexpr (sizeof...(Narrower) > 0) {
+      lanes.team_barrier();
+      transform<Narrower...>(lanes, tile, tiles);
+    }
   }
 };
 

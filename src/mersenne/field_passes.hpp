@@ -2,12 +2,12 @@
 #pragma once
 
 #include <map>
+#include <optional>
 
 #include "cyclotome/device/launch.hpp"
 #include "cyclotome/mersenne/squarer.hpp"
 #include "mersenne/column_transform.hpp"
-#include "mersenne/middle_pass.hpp"
-#include "mersenne/row_pass.hpp"
+#include "mersenne/long_row_pass.hpp"
 
 namespace cyclotome::mersenne {
 
@@ -16,11 +16,16 @@ inline constexpr char const* kRowsLabel = "cyclotome::mersenne::rows";
 template <class Scalar>
 class FieldPasses {
  public:
-  FieldPasses(Shape const& shape, device::Arena& arena) {
+  FieldPasses(Shape const& shape, Board* board, device::Arena& arena) {
     TwiddleMaker<Scalar> const twiddles(shape.points(), arena);
-    rows_ = RowPass<Scalar>::make(shape, twiddles, arena);
-    middle_ = MiddlePass<Scalar>::make(shape, rows_.matrix, twiddles, arena);
-    columns_ = ColumnTransform<Scalar>::make(shape, rows_.matrix, twiddles);
+    auto const pairs = RowPairs::of<Scalar>(shape);
+    auto const matrix = pairs.template new_matrix<Scalar>(arena);
+    rows_ = RowPass<Scalar>::make(shape, pairs, matrix, twiddles);
+    if (shape.has_middle_pass()) {
+      long_rows_ = {rows_, MiddleStep<Scalar>::make(shape, pairs, matrix, twiddles), board,
+                    arena.zeros<u32>("cyclotome::mersenne::finished", rows_.teams)};
+    }
+    columns_ = ColumnTransform<Scalar>::make(shape, pairs, matrix, twiddles, arena);
     zeros_ = new_spectrum(arena, 1);
   }
 
@@ -41,9 +46,12 @@ class FieldPasses {
 
   void run(device::Space const& space, RowOrder<Scalar> const& order) {
     if (order.mode == RowMode::idle) return;
-    run_middle(space, Direction::forward);
-    device::launch(kRowsLabel, space, rows_, order);
-    if (order.mode != RowMode::keep_spectrum) run_middle(space, Direction::inverse);
+    if (long_rows_) {
+      ++long_rows_->launches;
+      device::launch(kRowsLabel, space, *long_rows_, order);
+    } else {
+      device::launch(kRowsLabel, space, rows_, order);
+    }
   }
 
  private:
@@ -52,13 +60,8 @@ class FieldPasses {
                                         tiles * RowPass<Scalar>::kTileSize);
   }
 
-  void run_middle(device::Space const& space, Direction direction) {
-    middle_.direction = direction;
-    device::launch("cyclotome::mersenne::middle", space, middle_.teams, middle_);
-  }
-
   RowPass<Scalar> rows_{};
-  MiddlePass<Scalar> middle_{};
+  std::optional<LongRowPass<Scalar>> long_rows_;
   ColumnTransform<Scalar> columns_{};
   std::map<Operand, Complex<Scalar>*> spectra_;
   Complex<Scalar> const* zeros_;

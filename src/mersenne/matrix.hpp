@@ -2,9 +2,11 @@
 //
 // Two real words share a point, so squaring needs each row together with its mirror: the row that
 // holds the conjugate frequencies. Mirrors form a pair, and two pairs are interleaved two points at
-// a time. The row pass then reads 64 bytes at a time, and the column pass 128.
+// a time in a *stretch*. The row pass then reads 64 bytes at a time, and the column pass 128.
 #pragma once
 
+#include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "cyclotome/device/memory.hpp"
@@ -20,11 +22,14 @@ using ntt::Direction;
 using ntt::kAxis;
 using ntt::kInnerRadix;
 
+/// Halfway through its work, a team brings into the cache the tile that is so far ahead of its own.
+/// That is about one team a multiprocessor.
+inline constexpr int kTilesAhead = 128;
+
 template <class Scalar>
 struct Matrix {
   Complex<Scalar>* points;
-  int const* row_offsets;
-  int pitch;  ///< from one two pairs to the next
+  int pitch;  ///< from one stretch of two pairs to the next
 
   [[nodiscard]] CYCLOTOME_INLINE int offset_of(int pair, int side) const {
     return (pair >> 1) * pitch + (pair & 1) * 4 + side * 2;
@@ -32,45 +37,76 @@ struct Matrix {
   static CYCLOTOME_INLINE int column_offset(int column) { return (column >> 1) * 8 + (column & 1); }
 };
 
-/// The rows of a transform of `rows` points, paired with their mirrors.
-struct RowPairs {
-  std::vector<int> first;  ///< those that are their own mirror come first
-  std::vector<int> second;
-  int self_paired = 0;
-
+/// The order of the pairs in memory. Set k is the rows k + height * m: one row, or 16 where there
+/// is a middle step. Sets pair up with their mirrors, and two pairs of sets fill a *block* of
+/// stretches.
+class RowPairs {
+ public:
   template <class Scalar>
-  static RowPairs of(int rows) {
-    RowPairs pairs;
+  static RowPairs of(Shape const& shape) {
+    RowPairs pairs(shape);
     for (bool const self : {true, false}) {
-      for (int row = 0; row < rows; ++row) {
-        auto const mirror = static_cast<int>(field::Roots<Scalar>::mirror(rows, row));
-        if (self ? mirror != row : mirror <= row) continue;
-        pairs.first.push_back(row);
-        pairs.second.push_back(mirror);
+      for (int set = 0; set < shape.height(); ++set) {
+        auto const mirror = static_cast<int>(field::Roots<Scalar>::mirror(shape.height(), set));
+        if (self ? mirror == set : mirror > set) pairs.sets_.push_back({set, mirror});
       }
-      if (self) pairs.self_paired = pairs.size();
+      if (self) pairs.self_paired_ = static_cast<int>(pairs.sets_.size());
     }
     return pairs;
   }
 
-  [[nodiscard]] int size() const { return static_cast<int>(first.size()); }
+  /// In whole blocks, and whole tiles of the row pass.
+  [[nodiscard]] int size() const {
+    int const unit = std::max(2 * depth_, ntt::MiddleRadix{shape_.row_log()}.lines());
+    return (static_cast<int>(sets_.size()) * depth_ + unit - 1) / unit * unit;
+  }
+  /// So many sets are their own mirrors, and they come first.
+  [[nodiscard]] int self_paired() const { return self_paired_; }
+  [[nodiscard]] int index(int pair_of_sets, int m) const {
+    return (pair_of_sets / 2 * depth_ + m) * 2 + pair_of_sets % 2;
+  }
+  /// That of the pair's first row.
+  [[nodiscard]] int frequency(int pair) const {
+    std::size_t const sets = pair / 2 / depth_ * 2 + pair % 2;
+    return sets < sets_.size() ? sets_[sets].first + shape_.height() * (pair / 2 % depth_) : 0;
+  }
+
+  template <class Scalar>
+  [[nodiscard]] Matrix<Scalar> new_matrix(device::Arena& arena) const {
+    // The padding spreads a column over a CPU's cache sets.
+    int const pitch = 4 * shape_.width() + 16;
+    return {arena.zeros<Complex<Scalar>>("cyclotome::mersenne::points",
+                                         size() / 2 * std::size_t{1} * pitch),
+            pitch};
+  }
+
+  /// Where the column pass finds each row.
+  template <class Scalar>
+  [[nodiscard]] std::vector<int> offsets_in(Matrix<Scalar> const& matrix) const {
+    std::vector<int> offsets(shape_.rows());
+    for (int i = 0; std::cmp_less(i, sets_.size()); ++i) {
+      for (int m = 0; m < depth_; ++m) {
+        offsets[sets_[i].second + shape_.height() * m] = matrix.offset_of(index(i, m), 1);
+        offsets[sets_[i].first + shape_.height() * m] = matrix.offset_of(index(i, m), 0);
+      }
+    }
+    return offsets;
+  }
+
+ private:
+  explicit RowPairs(Shape const& shape) : shape_(shape), depth_(shape.rows() / shape.height()) {}
+
+  Shape shape_;
+  int depth_;
+  std::vector<std::pair<int, int>> sets_;
+  int self_paired_ = 0;
 };
 
-/// Has room for `stored_pairs` pairs, at least as many as `pairs` has.
 template <class Scalar>
-Matrix<Scalar> make_matrix(Shape const& shape, RowPairs const& pairs, int stored_pairs,
-                           device::Arena& arena) {
-  // The padding spreads a column over a CPU's cache sets.
-  Matrix<Scalar> matrix{nullptr, nullptr, 4 * shape.width() + 16};
-  std::vector<int> offsets(shape.rows());
-  for (int pair = 0; pair < pairs.size(); ++pair) {
-    offsets[pairs.second[pair]] = matrix.offset_of(pair, 1);
-    offsets[pairs.first[pair]] = matrix.offset_of(pair, 0);
-  }
-  matrix.row_offsets = arena.copy_of("cyclotome::mersenne::row_offsets", offsets);
-  matrix.points = arena.zeros<Complex<Scalar>>(
-      "cyclotome::mersenne::points", (stored_pairs + 1) / 2 * std::size_t{1} * matrix.pitch);
-  return matrix;
+CYCLOTOME_INLINE void conjugate_if(u32 bit, Complex<Scalar>* values) {
+  using field::negated_if;
+  CYCLOTOME_UNROLL
+  for (int i = 0; i < kAxis; ++i) values[i].im = negated_if(values[i].im, bit);
 }
 
 /// Builds the twiddles of one transform length.

@@ -13,14 +13,17 @@ struct NttRing {
   using M61 = field::M61;
   using Radices = NttRadices;
   using Digit = i64;
-  /// Two fields at sixteen values a lane need more than 128 registers.
-  static constexpr int kColumnTeams = 1;
+  using Integer = i64;
+  static constexpr Integer kNothing = 0;
 
   /// Modulo 2^m - 1 the number 2 has order m, so every root of 2 is a power of 2.
   struct Weight {
     int shift61;
     int shift31;
   };
+
+  using Worst = i32;
+  static CYCLOTOME_INLINE i32 summary(Worst worst) { return worst; }
 
   static Weight weight(int phase, int words) {
     auto const shift = [&](int bits) {
@@ -31,7 +34,7 @@ struct NttRing {
     return {shift(M61::kBits), shift(M31::kBits)};
   }
 
-  static CYCLOTOME_INLINE Weight compose(Weight const& a, Weight const& b, bool wraps) {
+  static CYCLOTOME_INLINE Weight compose(Weight const& a, Weight const& b, int wraps) {
     return {sum_of_shifts<M61::kBits>(a.shift61, b.shift61, wraps),
             sum_of_shifts<M31::kBits>(a.shift31, b.shift31, wraps)};
   }
@@ -42,6 +45,16 @@ struct NttRing {
   static CYCLOTOME_INLINE void weigh(Digit digit, Weight const& weight, M31& word) {
     word = rotated(M31::of(digit), weight.shift31);
   }
+
+  /// Takes `width` bits off `carry` as a balanced digit.
+  static CYCLOTOME_INLINE Integer take_digit(Integer& carry, int width) {
+    i64 const half = i64{1} << (width - 1);
+    i64 const sum = carry + half;
+    carry = sum >> width;
+    return (sum & (2 * half - 1)) - half;
+  }
+
+  static CYCLOTOME_INLINE Digit stored(Integer digit) { return digit; }
 
   /// Adds the word's coefficient to `carry`, and takes `width` bits off that as a balanced digit.
   /// `worst` grows with the margin; see `margin`.
@@ -72,8 +85,8 @@ struct NttRing {
  private:
   /// Shifts lie in [0, Bits), and a wrap halves the weight.
   template <int Bits>
-  static CYCLOTOME_INLINE int sum_of_shifts(int a, int b, bool wraps) {
-    u32 const sum = a + b + (wraps ? Bits - 1 : 0);
+  static CYCLOTOME_INLINE int sum_of_shifts(int a, int b, int wraps) {
+    u32 const sum = a + b + wraps * (Bits - 1);
     u32 const once = device::smaller(sum, sum - Bits);
     return static_cast<int>(device::smaller(once, once - Bits));
   }

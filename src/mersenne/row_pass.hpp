@@ -31,7 +31,7 @@ struct RowPass {
   using Order = RowOrder<Scalar>;
   using Value = Complex<Scalar>;
   using Tile = ntt::Tile<Scalar, kAxis>;
-  static constexpr int kScratchBytes = ntt::kTileScratchBytes;
+  static constexpr int kScratchBytes = ntt::kTileScratchBytes<Scalar>;
   static constexpr int kResidentTeams = 2;
   static constexpr int kTileSize = kAxis * device::kLanes;
   static constexpr int kInnerTwiddles = kInnerRadix - 1;
@@ -46,15 +46,12 @@ struct RowPass {
   ntt::Twiddles<Scalar> inner;         ///< [t - 1][lane]
   int zero = 0;
 
-  static RowPass make(Shape const& shape, TwiddleMaker<Scalar> const& twiddles,
-                      device::Arena& arena) {
-    auto const pairs = RowPairs::of<Scalar>(shape.rows());
+  static RowPass make(Shape const& shape, RowPairs const& pairs, Matrix<Scalar> const& matrix,
+                      TwiddleMaker<Scalar> const& twiddles) {
     ntt::MiddleRadix const radix{shape.row_log()};
-    int const teams = (pairs.size() + radix.lines() - 1) / radix.lines();
+    int const teams = pairs.size() / radix.lines();
     i64 const rows = shape.rows();
-    auto const frequency = [&](int pair) -> i64 {
-      return pair < pairs.size() ? pairs.first[pair] : 0;
-    };
+    auto const frequency = [&](int pair) -> i64 { return pairs.frequency(pair); };
     auto const frequency_at = [&](int team, int b) {
       return frequency(team * radix.lines() + radix.line_of(b));
     };
@@ -69,10 +66,10 @@ struct RowPass {
     auto const row_power = [&](int i) {
       return frequency_at(i / kAxis / kInnerTwiddles, i % kAxis) * (i / kAxis % kInnerTwiddles + 1);
     };
-    return {make_matrix<Scalar>(shape, pairs, teams * radix.lines(), arena),
+    return {matrix,
             radix,
             teams,
-            pairs.self_paired,
+            shape.has_middle_pass() ? 0 : pairs.self_paired(),
             twiddles.table_with_scaled_inverse(teams * radix.lines() * kAxis, outer_power),
             twiddles.table(teams * device::kLanes, middle_power),
             twiddles.table(teams * kInnerTwiddles * kAxis, row_power),
@@ -86,9 +83,9 @@ struct RowPass {
   CYCLOTOME_INLINE void operator()(Lanes& lanes, Order const& order) const {
     int const team = lanes.team();
     Tile tile;
-    load(lanes, tile);
+    load(lanes, team, tile);
     tile.update_outer(lanes, [&](Lane lane, Value* v) {
-      conjugate_second_row(lane, v);
+      conjugate_if(lane.member & 1, v);
       CYCLOTOME_UNROLL
       for (int p = 1; p < kAxis; ++p)
         v[p] = v[p] * outer.template at<Direction::forward>(pair_of(team, lane) * kAxis + p);
@@ -96,6 +93,7 @@ struct RowPass {
     });
     tile.template inward<Direction::forward>(lanes, radix, middle_twiddle<Direction::forward>(team),
                                              inner_twiddle<Direction::forward>(team));
+    if (device::kIsRoomy && team + kTilesAhead < teams) prefetch(lanes, team + kTilesAhead);
     if (order.mode == RowMode::keep_spectrum) {
       lanes.each_value<kAxis>([&](Lane lane, int s) {
         tile.store(lane, s, order.spectrum[spectrum_index(team, lane, s)]);
@@ -103,12 +101,12 @@ struct RowPass {
       return;
     }
     if (order.mode == RowMode::square) {
-      pointwise(lanes, tile, [](Lane /*lane*/, int /*s*/, Value const& z, Value const& u) {
+      pointwise(lanes, team, tile, [](Lane /*lane*/, int /*s*/, Value const& z, Value const& u) {
         return Products{squared(z), squared(u), squared(reduced(z - u))};
       });
     } else {
       lanes.forget(zero);
-      pointwise(lanes, tile, [&](Lane lane, int s, Value const& z, Value const& u) {
+      pointwise(lanes, team, tile, [&](Lane lane, int s, Value const& z, Value const& u) {
         Value const other_z = operand(order, team, lane, s);
         Value const other_u = operand(order, team, lane, s + 1);
         return Products{z * other_z, u * other_u, reduced(z - u) * reduced(other_z - other_u)};
@@ -125,7 +123,7 @@ struct RowPass {
       v[0] = v[0] * scaled[0].re;
       CYCLOTOME_UNROLL
       for (int p = 1; p < kAxis; ++p) v[p] = v[p] * Value{scaled[p].re, scaled[p].im};
-      conjugate_second_row(lane, v);
+      conjugate_if(lane.member & 1, v);
     });
     lanes.each_value<kAxis>([&](Lane lane, int p) {
       tile.store(lane, p,
@@ -144,8 +142,8 @@ struct RowPass {
     return team * radix.lines() + radix.line_of(lane.group);
   }
   [[nodiscard]] CYCLOTOME_INLINE Value* first_point(int pair, int side, Lane lane) const {
-    return matrix.points +
-           (matrix.offset_of(pair, side) + matrix.column_offset(radix.first_point(lane)));
+    return device::as_base(matrix.points + (matrix.offset_of(pair, side) +
+                                            matrix.column_offset(radix.first_point(lane))));
   }
   [[nodiscard]] CYCLOTOME_INLINE int stride() const {
     return matrix.column_offset(radix.point_stride());
@@ -160,28 +158,32 @@ struct RowPass {
                                          spectrum_index(team & order.subtrahend_mask, lane, s)));
   }
 
-  CYCLOTOME_INLINE void load(Lanes& lanes, Tile& tile) const {
+  CYCLOTOME_INLINE void load(Lanes& lanes, int team, Tile& tile) const {
     lanes.each_value<kAxis>([&](Lane lane, int p) {
-      int const pair = pair_of(lanes.team(), lane);
+      int const pair = pair_of(team, lane);
       Value const* const first = first_point(pair, pair < self_paired ? 0 : lane.member & 1, lane);
       tile.set(lane, p, device::read_streamed(first + p * stride()));
     });
     if constexpr (device::kIsGpu) {
       // Only this team uses these twiddles, and it would wait for them halfway through.
       lanes.each([&](Lane lane) {
-        device::prefetch(middle.forward + lanes.team() * device::kLanes + lane.index());
+        device::prefetch(middle.forward + team * device::kLanes + lane.index());
         if (lane.group < kInnerTwiddles) {
-          device::prefetch(inner_of_row.forward + lanes.team() * kInnerTwiddles * kAxis +
-                           lane.index());
+          device::prefetch(inner_of_row.forward + team * kInnerTwiddles * kAxis + lane.index());
         }
       });
     }
   }
 
-  static CYCLOTOME_INLINE void conjugate_second_row(Lane lane, Value* v) {
-    using field::negated_if;
-    CYCLOTOME_UNROLL
-    for (int p = 0; p < kAxis; ++p) v[p].im = negated_if(v[p].im, lane.member & 1);
+  CYCLOTOME_INLINE void prefetch(Lanes& lanes, int team) const {
+    // Two teams that share a stretch each bring one half of it.
+    int const first_pair = team * radix.lines();
+    Value const* const first =
+        matrix.points + (first_pair / 2 * matrix.pitch + first_pair % 2 * kTileSize);
+    lanes.each_value<2>([&](Lane lane, int half) {
+      device::prefetch(first +
+                       (half * device::kLanes + lane.index()) * (kTileSize / 2 / device::kLanes));
+    });
   }
 
   template <Direction D>
@@ -200,10 +202,11 @@ struct RowPass {
 
   /// At frequency k, the product of packed words is Z * Z' - (1 + w^k) / 4 * (Z - U) * (Z' - U').
   template <class Multiply>
-  CYCLOTOME_INLINE void pointwise(Lanes& lanes, Tile& tile, Multiply const& multiply) const {
+  CYCLOTOME_INLINE void pointwise(Lanes& lanes, int team, Tile& tile,
+                                  Multiply const& multiply) const {
     tile.update_inner(lanes, [&](Lane lane, Value* v) {
       using field::quartered;
-      Value const root = inner_twiddle<Direction::forward>(lanes.team())(lane, 1);
+      Value const root = inner_twiddle<Direction::forward>(team)(lane, 1);
       Value const quarter_root{quartered(root.re), quartered(root.im)};
       device::unrolled<kInnerRadix>([&](auto t) {
         constexpr int kPoint = 2 * decltype(t)::value;

@@ -2,6 +2,7 @@
 // each squaring, with no fence or allocation between them.
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <stdexcept>
 #include <tuple>
@@ -21,8 +22,8 @@ class TransformSquarer final : public Marcher {
         layout_(exponent, shape.words()),
         space_(space),
         arena_(space_),
-        fields_(FieldPasses<Scalars>(shape, arena_)...),
-        board_(Kokkos::view_alloc(space_, "cyclotome::mersenne::board"), 1),
+        boards_(Kokkos::view_alloc(space_, "cyclotome::mersenne::boards"), 2),
+        fields_(FieldPasses<Scalars>(shape, boards_.data() + 1, arena_)...),
         columns_(plan_columns()) {}
 
   [[nodiscard]] Transform transform() const override { return shape_.transform; }
@@ -76,10 +77,10 @@ class TransformSquarer final : public Marcher {
   }
 
   double margin_so_far() override {
-    CarryMail::Board const board = device::download(space_, board_).front();
-    if (board.timed_out != 0)
-      throw std::runtime_error("the device stalled: a team's carries never came");
-    return Ring::margin(board.worst_margin);
+    std::vector<Board> const boards = device::download(space_, boards_);
+    if (std::ranges::any_of(boards, &Board::timed_out))
+      throw std::runtime_error("the device stalled: a team waited in vain for another");
+    return Ring::margin(boards.front().worst_margin);
   }
 
   void defer() override { defers_ = true; }
@@ -158,11 +159,9 @@ class TransformSquarer final : public Marcher {
 
   ColumnPlan<Ring, Scalars...> plan_columns() {
     int const tiles = shape_.points() / (shape_.radix * device::kLanes);
-    auto* const boxes = arena_.zeros<i64>("cyclotome::mersenne::carries",
-                                          std::size_t{kInnerRadix} * device::kLanes * tiles);
     return {{field<Scalars>().columns()}...,
             ColumnWeights<Ring>::make(shape_, layout_, tiles, arena_),
-            CarryMail{boxes, board_.data(), tiles},
+            CarryMail::make(tiles, boards_.data(), arena_),
             ntt::MiddleRadix{shape_.column_log()}};
   }
 
@@ -199,8 +198,8 @@ class TransformSquarer final : public Marcher {
   WordLayout layout_;
   device::Space space_;
   device::Arena arena_;
+  device::Array<Board> boards_;  ///< the column pass's, and the row passes'
   std::tuple<FieldPasses<Scalars>...> fields_;
-  device::Array<CarryMail::Board> board_;
   ColumnPlan<Ring, Scalars...> columns_;
   std::map<Register, Digits> residues_;
   std::optional<Register> unsettled_;

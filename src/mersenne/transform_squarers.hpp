@@ -11,7 +11,7 @@ namespace cyclotome::mersenne {
 class Marcher : public Squarer {
  public:
   /// From now on passes wait for `march`. Whatever else touches a residue or the margin then needs
-  /// the backlog to be settled and empty. Not for a shape with a middle pass.
+  /// the backlog to be settled and empty. Not for a shape with a middle step.
   virtual void defer() = 0;
   /// In steps, each a column pass and any row pass that follows it.
   [[nodiscard]] virtual std::size_t backlog() const = 0;

@@ -44,6 +44,15 @@ TEST_CASE("No squaring kernel races", "[races]") {
   }
 }
 
+TEST_CASE("The row pass with middle steps does not race", "[races]") {
+  mersenne::Shape const shape{Transform::fp64, 9, 9};
+  REQUIRE(shape.has_middle_pass());
+  auto const squarer = make_transform_squarer(shape.min_exponent(), shape);
+  squarer->load(0, 3);
+  CHECK(faults_in([&] { squarer->square(0); }) == 0);
+  CHECK(squarer->store(0) == 9);
+}
+
 TEST_CASE("No factoring kernel races", "[races]") {
   CHECK(faults_in([] { factor(true); }) == 0);
   CHECK(faults_in([] { factor(false); }) == 0);

@@ -60,7 +60,7 @@ TEST_CASE("Each long NTT length squares at its largest exponent", "[ntt][long]")
   check_largest_exponents(Transform::ntt, false);
 }
 
-TEST_CASE("The middle pass squares", "[squarer]") {
+TEST_CASE("A length with middle steps squares", "[squarer]") {
   Shape const shape{GENERATE(Transform::fp64, Transform::ntt), 12, 9};
   REQUIRE(shape.has_middle_pass());
   u32 const exponent = 6 * shape.words() + 1;

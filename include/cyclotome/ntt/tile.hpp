@@ -14,6 +14,7 @@
 #pragma once
 
 #include "cyclotome/device/lanes.hpp"
+#include "cyclotome/device/memory.hpp"
 #include "cyclotome/ntt/butterflies.hpp"
 
 namespace cyclotome::ntt {
@@ -60,7 +61,13 @@ struct MiddleRadix {
 /// 17 keeps all three steps free of a GPU's bank conflicts; 16 lets a CPU transpose by shuffles.
 inline constexpr int kTilePitch = device::kGpuScratch ? kAxis + 1 : kAxis;
 inline constexpr int kTileCells = kAxis * kAxis * kTilePitch;
-inline constexpr int kTileScratchBytes = 8 * kTileCells;
+/// Otherwise real and imaginary parts cross scratch in turn, which halves it.
+template <class Scalar>
+inline constexpr bool kCrossesWhole =
+    sizeof(Complex<Scalar>) * kTileCells < device::kMaxScratchBytes;
+template <class Scalar>
+inline constexpr int kTileScratchBytes =
+    (kCrossesWhole<Scalar> ? 2 : 1) * sizeof(Scalar) * kTileCells;
 
 template <class Scalar, int Outer>
 class Tile {
@@ -75,8 +82,12 @@ class Tile {
     im_(lane, i) = field::word_of(value.im);
   }
   CYCLOTOME_INLINE void store(Lane lane, int i, Value& point) const {
-    field::word_of(point.re) = re_(lane, i);
-    field::word_of(point.im) = im_(lane, i);
+    if constexpr (device::kIsGpu) {
+      device::write_streamed(&point, get(lane, i));
+    } else {
+      field::word_of(point.re) = re_(lane, i);
+      field::word_of(point.im) = im_(lane, i);
+    }
   }
 
   /// Runs f(lane, values) on each lane's values, in the outer step's arrangement.
@@ -197,14 +208,19 @@ class Tile {
         lanes.group_barrier();
       }
     };
-    if constexpr (sizeof(Value) * kTileCells <= kTileScratchBytes) {
+    if constexpr (kCrossesWhole<Scalar> && device::kGpuScratch) {
+      each_cell<From>(lanes, [&](Lane lane, int i, int cell) { lanes.write(cell, get(lane, i)); });
+      barrier();
+      each_cell<To>(lanes,
+                    [&](Lane lane, int i, int cell) { set(lane, i, lanes.read<Value>(cell)); });
+    } else if constexpr (kCrossesWhole<Scalar>) {
+      // A CPU vectorises each part by itself.
       put(re_, 0);
       put(im_, kTileCells);
       barrier();
       take(re_, 0);
       take(im_, kTileCells);
     } else {
-      // Real and imaginary parts cross in turn, which halves the scratch.
       put(re_, 0);
       barrier();
       take(re_, 0);

@@ -32,7 +32,7 @@ bool squares_as_gmp_does(std::unique_ptr<mersenne::Squarer> const& tested, u32 e
   return result(tested) == result(mersenne::make_direct_squarer(exponent));
 }
 
-/// Every column kernel, every middle radix of both passes, and the middle pass.
+/// Every column kernel, every middle radix of both passes, and the middle step.
 bool every_kernel_squares(Transform transform) {
   return std::ranges::all_of(shapes(transform), [](mersenne::Shape const& shape) {
     if (shape.scale > 9 || (shape.scale > 0 && shape.radix != 9)) return true;
