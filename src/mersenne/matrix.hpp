@@ -48,7 +48,7 @@ class RowPairs {
     for (bool const self : {true, false}) {
       for (int set = 0; set < shape.height(); ++set) {
         auto const mirror = static_cast<int>(field::Roots<Scalar>::mirror(shape.height(), set));
-        if (self ? mirror == set : mirror > set) pairs.sets_.push_back({set, mirror});
+        if (self ? mirror == set : mirror > set) pairs.sets_.emplace_back(set, mirror);
       }
       if (self) pairs.self_paired_ = static_cast<int>(pairs.sets_.size());
     }
