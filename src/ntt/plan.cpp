@@ -86,6 +86,7 @@ class Engine {
   struct Staged {
     std::vector<Pass> passes;
     Array<Scalar> twiddles;
+    Array<std::byte> spread;
   };
 
   Engine(device::Space const& space, Domain const& domain, Backend backend)
@@ -131,7 +132,8 @@ class Engine {
         fill(twiddles.data() + (1 << stage), 1 << stage, powers,
              shift_power(request.direction, stage), schedule.exponents[stage]);
       }
-      return Staged{schedule.passes, twiddles};
+      return Staged{schedule.passes, twiddles,
+                    TeamKernels<Scalar>::spread(space_, twiddles.data(), spread_count())};
     });
   }
 
@@ -142,8 +144,11 @@ class Engine {
     return (found != cache.end() ? found : cache.emplace(key, make()).first)->second;
   }
 
+  [[nodiscard]] u32 spread_count() const { return length_ / kTwiddlesPerSpread; }
+
   void run_passes(Rows const& rows, Request const& request) {
-    auto const& [passes, twiddles] = staged(request);
+    auto const& [passes, twiddles, spread] = staged(request);
+    bool const is_shifted = request.direction == Direction::forward && domain_.shift() != 1;
     Element* between = rows.data();
     if (request.order == Order::natural && passes.size() > 1) between = spare(rows.size());
     for (Pass const& pass : passes) {
@@ -154,6 +159,10 @@ class Engine {
                              is_last ? rows.data() : between,
                              static_cast<i64>(rows.size()),
                              twiddles.data(),
+                             spread.data(),
+                             spread_count(),
+                             !is_shifted && request.other == nullptr,
+                             is_last,
                              nullptr,
                              0};
       if (is_last && has_factors(request)) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <stdexcept>
 
 namespace cyclotome::ntt {
 namespace {
@@ -48,6 +49,23 @@ struct Layout {
     return length;
   }
 };
+
+/// Takes bit i of a number to place(bits[i]), or drops it if that is negative.
+template <class Place>
+BitMoves moves(Bits const& bits, Place const& place) {
+  BitMoves result{};
+  for (int i = 0; i < std::ssize(bits); ++i) {
+    int const to = place(bits[i]);
+    if (to < 0) continue;
+    int const turn = (to - i) & 31;
+    int run = 0;
+    while (run < BitMoves::kRuns && result.mask[run] != 0 && result.turn[run] != turn) ++run;
+    if (run == BitMoves::kRuns) throw std::logic_error("a team's bits lie in too many runs");
+    result.mask[run] |= u32{1} << to;
+    result.turn[run] = turn;
+  }
+  return result;
+}
 
 /// Who holds which bits in one step, each list from the lowest bit of the number up.
 struct Arrangement {
@@ -118,20 +136,14 @@ class Scheduler {
     Bits const blocks = without(teams, range(0, top));
     std::vector<Arrangement> const steps = arrangements(tile, bottom, top, from, to);
 
-    auto const addresses = [&](Layout layout, Arrangement const& step) {
-      return step.places([&](int bit) { return u32{1} << layout(bit); });
-    };
     // In memory the tile is at most two runs of bits, so the teams are too.
-    auto const shift = [&](int bit) { return from(bit) - position(teams, bit); };
-    int const low_shift = teams.empty() ? 0 : shift(teams.front());
-    auto const low_bits = std::ranges::count(teams, low_shift, shift);
+    auto const addresses = [&](Layout layout, Arrangement const& step) {
+      return Addresses{moves(teams, from), layout.mirrored_bits != from.mirrored_bits,
+                       step.places([&](int bit) { return u32{1} << layout(bit); })};
+    };
     Pass result{static_cast<int>(teams.size()),
                 tile_bits_,
-                blocks.empty() ? 0 : position(teams, blocks.front()),
-                (u32{1} << blocks.size()) - 1,
-                (u32{1} << low_bits) - 1,
-                {low_shift, teams.empty() ? 0 : shift(teams.back())},
-                from.mirrored_bits != to.mirrored_bits,
+                moves(teams, [&](int bit) { return bit < top ? -1 : position(blocks, bit); }),
                 addresses(from, steps.front()),
                 addresses(to, steps.back()),
                 0,
@@ -219,9 +231,12 @@ class Scheduler {
           [&](int bit) { return holds(entry, bit) ? u32{1} << position(entry, bit) : 0; });
       step.twiddles.lane = places.lane;
       int const count = 1 << (value_bits_ - 1 - i);
-      for (int block = 0; block < count; ++block)
-        step.twiddles.value[count + block] =
-            u32{1} << entry.size() | places.value[block << (i + 1)];
+      for (int block = 0; block < count; ++block) {
+        u32 const place = places.value[block << (i + 1)];
+        step.twiddles.value[count + block] = u32{1} << entry.size() | place;
+        if (place == 0 && step.team_twiddles == 1 && blocks.empty())
+          step.ones |= u32{1} << (count + block);
+      }
     }
   }
 

@@ -35,8 +35,24 @@ struct BitWeights {
 
   constexpr u32 operator()(u32 number) const {
     u32 sum = 0;
-    for (int bit = 0; bit < Bits; ++bit) sum ^= (number >> bit & 1) * weight[bit];
+    for (int bit = 0; bit < Bits; ++bit) {
+      if ((number & u32{1} << bit) != 0) sum ^= weight[bit];
+    }
     return sum;
+  }
+};
+
+/// Moves up to two runs of a number's bits, each by its own turn, and drops the rest.
+struct BitMoves {
+  static constexpr int kRuns = 2;
+  u32 mask[kRuns];
+  int turn[kRuns];  ///< leftward, from 0 to 31
+
+  constexpr u32 operator()(u32 number) const {
+    u32 moved = 0;
+    for (int i = 0; i < kRuns; ++i)
+      moved |= (number << turn[i] | number >> (-turn[i] & 31)) & mask[i];
+    return moved;
   }
 };
 
@@ -53,20 +69,23 @@ struct Step {
   /// Value 2^t + b stands for block b of stage t.
   Places twiddles;
   u32 team_twiddles;  ///< the weight of the team's block
+  /// Bit 2^t + b is set if, without a shift, that block's twiddle is 1 for every team and lane.
+  u32 ones;
+};
+
+/// Where in a row a pass reads, or writes.
+struct Addresses {
+  BitMoves team;
+  bool is_team_mirrored;  ///< whether the bits that `team` gives are then reversed
+  Places places;
 };
 
 struct Pass {
   int team_bits;  ///< 2^this teams share a row, or a tile holds whole rows
   int tile_bits;
-  // A team's block, among those that earlier passes made, is team >> block_shift & block_mask.
-  int block_shift;
-  u32 block_mask;
-  /// Where a team reads, these low bits of its number stand at one shift, and the rest at another.
-  u32 low_team_mask;
-  int team_shifts[2];
-  bool changes_layout;
-  Places from;
-  Places to;
+  BitMoves block;  ///< a team's, among those that earlier passes made
+  Addresses from;
+  Addresses to;
   int step_count;
   Step steps[kMaxSteps];
 };

@@ -169,9 +169,11 @@ double Task::device_bytes() const {
                         : operation == Operation::forward   ? 2
                         : operation == Operation::inverse   ? 3
                                                             : 4;
+  // A GPU's spread twiddles of Fr take a quarter of a table, in each of two directions.
+  bool const spreads = device::kIsGpu && tables > 0 && !on_points && modulus_bits(*this) > 128;
   double const piece = operands * (Staging::kSlots * stored + decoded) + element;
   return static_cast<double>(length) *
-         (static_cast<double>(piece_rows(*this)) * piece + tables * scalar);
+         (static_cast<double>(piece_rows(*this)) * piece + (tables + (spreads ? 0.5 : 0)) * scalar);
 }
 
 std::unique_ptr<Transformer> make_transformer(Task const& task) {

@@ -19,7 +19,7 @@ void transform(mpz_class const& modulus, int bits, ntt::Operation operation) {
 
 TEST_CASE("No transform races", "[races]") {
   for (mpz_class const& modulus :
-       {mpz_class(ntt::kBabyBear), mpz_class(ntt::kGoldilocks),
+       {mpz_class(ntt::kBabyBear), mpz_class(0xfffffa000000001), mpz_class(ntt::kGoldilocks),
         mpz_class("ffffffffffffffffffffd30000000001", 16), ntt::bls12_381_r()}) {
     for (int bits = 0; bits <= 14; ++bits) {
       for (ntt::Operation const operation :

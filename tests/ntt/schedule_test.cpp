@@ -27,7 +27,7 @@ TEST_CASE("Warps move whole sectors, and meet no bank conflicts", "[ntt]") {
     std::vector<Pass> const passes = make_schedule(bits, bytes, route).passes;
     CHECK(passes.size() <= (bits <= 10 ? 1 : bits <= 18 ? 2 : bits <= 27 ? 3 : 4));
     for (Pass const& pass : passes) {
-      for (Places const& addresses : {pass.from, pass.to})
+      for (Places const& addresses : {pass.from.places, pass.to.places})
         CHECK(distinct(addresses, 32, [&](u32 at) { return at / (32 / bytes); }) == bytes);
       REQUIRE(pass.step_count <= kMaxSteps);
       u32 const banks = 128 / bytes;

@@ -27,8 +27,8 @@ mpz_class prime_under(int bits, u64 order) {
 Numbers moduli_with_order(u64 order) {
   Numbers moduli{kGoldilocks, bls12_381_r()};
   if ((kBabyBear - 1) % order == 0) moduli.emplace_back(kBabyBear);
-  for (int const bits : {31, 32, 33, 62, 63, 64, 65, 128}) {
-    if (bits > 33 || order <= 1 << 25) moduli.push_back(prime_under(bits, order));
+  for (int const bits : {31, 32, 33, 34, 60, 61, 62, 63, 64, 65, 128}) {
+    if (bits > 34 || order <= 1 << 25) moduli.push_back(prime_under(bits, order));
   }
   return moduli;
 }
@@ -36,7 +36,7 @@ Numbers moduli_with_order(u64 order) {
 /// One for each kernel.
 Numbers ring_moduli(u64 order) {
   Numbers moduli{kGoldilocks, bls12_381_r()};
-  for (int const bits : {31, 32, 62, 64, 128}) {
+  for (int const bits : {31, 32, 60, 62, 64, 128}) {
     if (bits > 32 || order <= 1 << 25) moduli.push_back(prime_under(bits, order));
   }
   return moduli;
