@@ -2,34 +2,82 @@
 
 #include <stdexcept>
 
-#include "cyclotome/curve/batch.hpp"
 #include "cyclotome/curve/glv.hpp"
 #include "cyclotome/device/for_each.hpp"
 
 namespace cyclotome::curve {
 namespace {
 
+using device::Array;
+
 // In Fp products.
-constexpr double kAdditionCost = 10;
-constexpr double kEntryCost = 31;
-/// The table is built in slabs, since an entry is half as large again before it is normalised.
-constexpr i64 kSlabEntries = device::kIsGpu ? 1 << 22 : 1 << 16;
+constexpr double kAdditionCost = 9;
+constexpr double kEntryCost = 8;
+/// Entries share an inversion, which is 500 products, as far as that leaves so many threads.
+constexpr i64 kMaxShared = 1024;
+constexpr i64 kLeastThreads = device::kIsGpu ? 1 << 16 : 1;
 
 CYCLOTOME_INLINE int windows(int width) { return (HalfScalar::kBits + width - 1) / width; }
 
-/// Entry e of the table is (e mod 2^log + 1) times point e / 2^log. A thread fills a run of them.
-struct FillSlab {
+/// Entry e of the table is (e mod 2^log + 1) times point e / 2^log.
+struct StartTable {
   Array<Affine> points;
-  Array<G1> slab;
-  i64 first_entry;
+  Affine* table;
   int log;
-  int run;
+  CYCLOTOME_INLINE void operator()(i64 i) const { table[i << log] = points(i); }
+};
+
+/// Adds the last of each point's 2^known_log multiples to each of them. The sums are affine, and a
+/// thread's share one inversion, by Montgomery's trick. G1's order is prime and large, so no sum
+/// of finite points is infinite.
+struct DoubleTable {
+  Affine* table;
+  int log;
+  int known_log;
+  i64 sums;
+  i64 threads;
+
+  struct Operands {
+    Affine const& first;
+    Affine const& second;
+    Affine& sum;
+
+    [[nodiscard]] CYCLOTOME_INLINE bool is_tangent() const { return &first == &second; }
+    [[nodiscard]] CYCLOTOME_INLINE Fp run() const {
+      return is_tangent() ? first.y.times<2>() : second.x - first.x;
+    }
+  };
+
+  [[nodiscard]] CYCLOTOME_INLINE Operands operands(i64 i) const {
+    Affine* const multiples = table + (i >> known_log << log);
+    i64 const known = i64{1} << known_log;
+    return {multiples[i & (known - 1)], multiples[known - 1], multiples[known + (i & (known - 1))]};
+  }
 
   CYCLOTOME_INLINE void operator()(i64 thread) const {
-    i64 const entry = first_entry + thread * run;
-    Affine const point = points(entry >> log);
-    G1 multiple = small_multiple(point, entry & ((1 << log) - 1));
-    for (int i = 0; i < run; ++i) slab(thread * run + i) = multiple = multiple + point;
+    Fp product = Fp::one();
+    i64 i = thread;
+    for (; i < sums; i += threads) {
+      Operands const at = operands(i);
+      Fp const run = at.run();
+      at.sum.x = product;
+      if (!run.is_zero()) product = product * run;
+    }
+    Fp inverse = product.inverse();
+    while ((i -= threads) >= 0) {
+      Operands const at = operands(i);
+      Fp const run = at.run();
+      if (run.is_zero()) {
+        at.sum = {};
+        continue;
+      }
+      Fp const reciprocal = inverse * at.sum.x;
+      inverse = inverse * run;
+      Fp const slope = reciprocal * (at.is_tangent() ? at.first.x.squared().times<3>()
+                                                     : at.second.y - at.first.y);
+      Fp const x = slope.squared() - at.first.x - at.second.x;
+      at.sum = {x, slope * (at.first.x - x) - at.first.y};
+    }
   }
 };
 
@@ -107,17 +155,14 @@ FixedBaseTable::FixedBaseTable(device::Space const& space, Array<Affine> const& 
     : space_(space), points_(static_cast<i64>(points.size())), width_(width) {
   if (width < 1 || width > kMaxWidth)
     throw std::invalid_argument("a table's width must be from 1 to 16");
-  i64 const entries = points_ << (width - 1);
-  multiples_ = device::uninitialized<Affine>("cyclotome::curve::table", entries);
-  auto const buffer =
-      device::uninitialized<G1>("cyclotome::curve::slab", std::min(entries, kSlabEntries));
-  int const run = std::min(1 << (width - 1), 64);
-  for (i64 first = 0; first < entries; first += kSlabEntries) {
-    i64 const count = std::min(entries - first, kSlabEntries);
-    Array<G1> const slab(buffer.data(), count);
-    device::for_each("cyclotome::curve::fill_table", space_, count / run,
-                     FillSlab{points, slab, first, width - 1, run});
-    normalize(space_, slab, Array<Affine>(multiples_.data() + first, count));
+  multiples_ = device::uninitialized<Affine>("cyclotome::curve::table", points_ << (width - 1));
+  device::for_each("cyclotome::curve::start_table", space_, points_,
+                   StartTable{points, multiples_.data(), width - 1});
+  for (int known_log = 0; known_log < width - 1; ++known_log) {
+    i64 const sums = points_ << known_log;
+    i64 const threads = std::max(std::min(sums, kLeastThreads), sums / kMaxShared);
+    device::for_each("cyclotome::curve::double_table", space_, threads,
+                     DoubleTable{multiples_.data(), width - 1, known_log, sums, threads});
   }
   space_.fence();
 }
