@@ -4,7 +4,9 @@
 #include <stdexcept>
 
 #include "cyclotome/device/for_each.hpp"
+#include "cyclotome/field/gmp.hpp"
 #include "kzg/rows.hpp"
+#include "kzg/truncation.hpp"
 
 namespace cyclotome::kzg {
 namespace {
@@ -74,7 +76,11 @@ Fk20::Fk20(device::Space const& space, Fk20Shape const& shape, Array<Affine> con
       scalar_fft_(space, roots_of_unity(shape.proofs(), shape.generator)),
       point_fft_(space, roots_of_unity(shape.proofs(), shape.generator)),
       bit_reversed_xext_fft_(transform_setup(setup)),
-      table_(space, bit_reversed_xext_fft_, table_width) {}
+      table_(space, bit_reversed_xext_fft_, table_width) {
+  if (shape.proofs() > kMaxTruncationLength) return;
+  mpz_class const root = roots_of_unity(shape.proofs(), shape.generator).root();
+  truncation_ = plan_truncation(space, shape.proofs(), Fr::of(field::to_limbs<Fr::Value>(root)));
+}
 
 Array<Affine> Fk20::transform_setup(Array<Affine> const& setup) const {
   auto const rows = device::uninitialized<G1>("cyclotome::kzg::xext", 2 * shape_.coefficients);
@@ -143,9 +149,15 @@ Array<G1> Fk20::h_fft(Array<G1> const& h) const {
 }
 
 Array<G1> Fk20::prove(Array<Fr> const& polynomials, Order order) const {
-  Array<Fr> const scalars = scaled_toeplitz(polynomials, Fr::of(shape_.proofs()).inverse());
+  Array<Fr> const scalars =
+      scaled_toeplitz(polynomials, Fr::of(truncation_ ? 2 : shape_.proofs()).inverse());
   scalar_fft_.forward(scalars, Order::bit_reversed);
   Array<G1> rows = bit_reversed_hext_fft(scalars);
+  if (truncation_) {
+    truncation_->apply(rows);
+    if (order == Order::natural) ntt::bit_reverse(space_, rows, shape_.proofs());
+    return rows;
+  }
   point_fft_.unscaled_inverse(rows, Order::bit_reversed);
   clear_upper_halves(rows);
   point_fft_.forward(rows, order);

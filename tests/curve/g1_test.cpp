@@ -1,4 +1,5 @@
 #include "curve/oracle.hpp"
+#include "cyclotome/curve/circuit.hpp"
 #include "cyclotome/curve/fixed_base.hpp"
 #include "cyclotome/curve/glv.hpp"
 #include "cyclotome/curve/self_check.hpp"
@@ -97,6 +98,31 @@ TEST_CASE("A table sums columns at every width", "[curve]") {
         .sum_columns(test::on_device(elements), 2, out);
     CHECK(test::lines(out) == expected);
   }
+}
+
+TEST_CASE("A circuit is applied to every row", "[curve]") {
+  Circuit circuit(3);
+  Circuit::Wire const first = circuit.sum({{0, false, 1}, {1, true, 3}, {0}});
+  Circuit::Wire const second = circuit.product(circuit.sum({{first}, {2}}), Fr::of(5));
+  Circuit::Wire const third = circuit.product(circuit.sum({{second}, {first, true}}), -Fr::of(7));
+  CircuitPlan const plan({}, circuit, {third, 0, first});
+  std::vector<mpz_class> logs;
+  std::vector<mpz_class> expected;
+  // Among these rows are sums of infinities, of equal points and of opposite ones.
+  for (int const a : {0, 8}) {
+    for (int const b : {0, 3, 5}) {
+      for (int const c : {0, 16, -16}) {
+        int const sum = 3 * a - 8 * b;
+        logs.insert(logs.end(), {a, b, kR + c});
+        expected.insert(expected.end(), {kR - 7 * (5 * (sum + c) - sum), a, kR + sum});
+      }
+    }
+  }
+  Array<G1> const rows = test::parsed<G1>(test::lines_of<G1>(logs));
+  plan.apply(rows);
+  CHECK(test::lines(rows) == test::lines_of<G1>(expected));
+  CHECK_THROWS_AS(plan.apply(Array<G1>(rows.data(), 4)), std::invalid_argument);
+  CHECK_THROWS_AS(CircuitPlan({}, circuit, {first}), std::invalid_argument);
 }
 
 TEST_CASE("A table is no larger than its use repays, or than memory allows", "[curve]") {

@@ -66,6 +66,17 @@ TEST_CASE("Proofs equal their definition, in any shape", "[fk20]") {
   }
 }
 
+TEST_CASE("All stages at once equal each in turn, with a circuit and without", "[fk20]") {
+  Fk20Shape const shape{GENERATE(4, 8, 32, 128, 512), 1, 7};
+  CAPTURE(shape.coefficients);
+  gmp_randclass random(gmp_randinit_default);
+  std::vector<mpz_class> numbers(shape.coefficients);
+  for (mpz_class& number : numbers) number = random.get_z_range(kR);
+  Array<Fr> const polynomial = parsed<Fr>(test::lines_of<Fr>(numbers));
+  Fk20 const fk20({}, shape, insecure_setup({}, test::element<Fr>(kSecret), shape.coefficients), 3);
+  CHECK((lines(fk20.prove(polynomial, Order::natural)) == lines(by_stages(fk20, polynomial))));
+}
+
 TEST_CASE("Every stage equals the published one, and differs after a corrupted input", "[fk20]") {
   Lines const setup = published("setup.txt");
   if (setup.empty()) return;

@@ -5,6 +5,7 @@
 // polynomial of a batch, in natural order unless it says otherwise.
 #pragma once
 
+#include "cyclotome/curve/circuit.hpp"
 #include "cyclotome/curve/fixed_base.hpp"
 #include "cyclotome/kzg/types.hpp"
 #include "cyclotome/ntt/plan.hpp"
@@ -36,8 +37,8 @@ class Fk20 {
   [[nodiscard]] Array<G1> h(Array<G1> const& hext_fft) const;                          ///< [N]
   [[nodiscard]] Array<G1> h_fft(Array<G1> const& h) const;                             ///< [N]
 
-  /// All the stages at once, without their copies and reorderings, and dividing scalars by N in
-  /// place of points.
+  /// All the stages at once, without their copies and reorderings, and dividing scalars in
+  /// place of points. Up to N = 512 the last two are one, with fewer products.
   [[nodiscard]] Array<G1> prove(Array<Fr> const& polynomials, Order order) const;
 
  private:
@@ -52,6 +53,7 @@ class Fk20 {
   ntt::Plan<G1> point_fft_;
   Array<Affine> bit_reversed_xext_fft_;
   curve::FixedBaseTable table_;
+  std::optional<curve::CircuitPlan> truncation_;
 };
 
 }  // namespace cyclotome::kzg

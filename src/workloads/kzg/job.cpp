@@ -14,6 +14,8 @@ namespace {
 // A batch's coefficients: enough to fill a GPU, or on a CPU to make the check of a batch cheap.
 constexpr u64 kGpuBatchScalars = 1024 * kzg::kBlobScalars;
 constexpr u64 kCpuBatchScalars = 64 * kzg::kBlobScalars;
+/// The most that a circuit's wires take. On a CPU they take next to nothing.
+constexpr double kGpuWorkBytes = 0.6e9;
 /// A CPU core's rough time for one coefficient's share of the cell proofs.
 constexpr double kSecondsPerScalar = 45e-6;
 
@@ -75,6 +77,7 @@ std::unique_ptr<Job> read_job(deck::Value const& root, Setting const& setting) {
   // The tables, if the run is long enough to repay them all, and a batch's arrays.
   auto const coefficients = static_cast<double>(recipe.shape.coefficients);
   plan.device_bytes =
+      (device.is_gpu ? kGpuWorkBytes : 0) +
       std::min(device.table_bytes, 1e3 * coefficients * static_cast<double>(input.rows())) +
       400 * coefficients * static_cast<double>(1 + std::min(input.rows(), batch_rows));
   numbers::require_device_memory(plan.device_bytes);
