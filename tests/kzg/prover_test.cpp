@@ -5,6 +5,7 @@
 
 #include "curve/oracle.hpp"
 #include "cyclotome/curve/pairing.hpp"
+#include "cyclotome/device/transfer_memory.hpp"
 
 namespace cyclotome::kzg {
 namespace {
@@ -107,6 +108,19 @@ TEST_CASE("A spoilt proof is caught and redone", "[prover]") {
   CHECK(sound.failed_checks == 0);
   CHECK((redone.commitments == sound.commitments && redone.cell_proofs == sound.cell_proofs &&
          redone.point_proofs == sound.point_proofs));
+}
+
+TEST_CASE("Transfer memory is lent again once it is given back, and not before", "[prover]") {
+  device::TransferMemory memory;
+  void* const first = memory.allocate(4096);
+  void* const second = memory.allocate(4096);
+  CHECK(first != second);
+  memory.deallocate(first, 4096);
+  CHECK(memory.allocate(1000) == first);
+  memory.deallocate(first, 1000);
+  std::pmr::vector<char> const longer(1 << 20, 'x', &memory);
+  CHECK(longer.data() != second);
+  memory.deallocate(second, 4096);
 }
 
 TEST_CASE("A device that keeps spoiling proofs ends the work", "[prover]") {

@@ -65,7 +65,7 @@ class Prover {
   ~Prover();
 
   /// `input` holds any number of rows. Work that fails its check is redone; the third failure
-  /// throws std::runtime_error.
+  /// throws std::runtime_error. A GPU gets the input soonest from a device::TransferMemory.
   Computed compute(std::span<Scalar const> input, Wanted const& wanted);
 
   /// `indices` are 64 to 128 cells, strictly ascending, and `cells` holds those of each blob in

@@ -38,11 +38,13 @@ void sort_cells(Item& item) {
 
 }  // namespace
 
-Batch::Batch(Settings const& settings, ProverSource prover, u64 count)
-    : settings_(settings), prover_(std::move(prover)) {
+Batch::Batch(Settings const& settings, ProverSource prover, u64 count,
+             std::pmr::memory_resource& input_memory)
+    : settings_(settings), prover_(std::move(prover)), input_(&input_memory) {
   for (store::BulkDataset const& dataset : settings.datasets())
     contents[dataset.name].assign(count * dataset.row_bytes(), dataset.fill);
-  input_.reserve(count * settings.recipe.shape.coefficients);
+  if (!settings.recipe.compute.contains("valid"))
+    input_.reserve(count * settings.recipe.shape.coefficients);
 }
 
 void Batch::add(InputFile& file, std::string const& path, u64 position) {
@@ -146,6 +148,9 @@ void Batch::prove(kzg::Prover& prover) {
   // Any rows that were dropped after they were gathered are the last.
   input_.resize(rows_.size() * settings_.recipe.shape.coefficients);
   kzg::Computed const computed = prover.compute(input_, wanted);
+  // The reader can have this memory for its next batch while this one is written.
+  input_.clear();
+  input_.shrink_to_fit();
   counts["failed_checks"] = computed.failed_checks;
 
   for (std::size_t i = 0; i < rows_.size(); ++i) {

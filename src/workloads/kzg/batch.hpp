@@ -1,6 +1,8 @@
 // A batch of rows, from their files to the bytes of their results.
 #pragma once
 
+#include <memory_resource>
+
 #include "cyclotome/kzg/prover.hpp"
 #include "workloads/kzg/settings.hpp"
 
@@ -13,7 +15,8 @@ using ProverSource = std::function<kzg::Prover&(double expected_rows)>;
 
 class Batch final : public rows::Batch {
  public:
-  Batch(Settings const& settings, ProverSource prover, u64 count);
+  Batch(Settings const& settings, ProverSource prover, u64 count,
+        std::pmr::memory_resource& input_memory);
 
   /// Reads the next row, or notes why it is invalid.
   void add(InputFile& file, std::string const& path, u64 position);
@@ -41,7 +44,7 @@ class Batch final : public rows::Batch {
   std::vector<Row> rows_;
   /// The rows end to end. The reader's thread gathers them where it can, so no device waits on
   /// that.
-  std::vector<kzg::Scalar> input_;
+  std::pmr::vector<kzg::Scalar> input_;
 };
 
 }  // namespace cyclotome::workloads::kzg_job

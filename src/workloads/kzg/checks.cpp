@@ -3,6 +3,7 @@
 
 #include "cyclotome/curve/self_check.hpp"
 #include "cyclotome/device/description.hpp"
+#include "cyclotome/device/transfer_memory.hpp"
 #include "cyclotome/kzg/prover.hpp"
 #include "cyclotome/kzg/workouts.hpp"
 #include "cyclotome/ntt/domain.hpp"
@@ -56,12 +57,19 @@ bool proves_and_recovers() {
              blob;
 }
 
-/// From bytes to bytes, with the tables of a long run.
+struct HeldRows {
+  explicit HeldRows(u64 count) : scalars(std::from_range, random_rows(count), &memory) {}
+
+  device::TransferMemory memory;
+  std::pmr::vector<kzg::Scalar> scalars;
+};
+
+/// From bytes to bytes, held as a job holds them, with the tables of a long run.
 Benchmark::Run proving(kzg::ProverOptions options, kzg::Wanted const& wanted, u64 rows) {
   options.expected_count = 1e6;
   auto const prover = std::make_shared<kzg::Prover>(test_setup(), options);
-  return [=, input = random_rows(rows)](u64 count) {
-    for (u64 i = 0; i < count; ++i) prover->compute(input, wanted);
+  return [=, input = std::make_shared<HeldRows>(rows)](u64 count) {
+    for (u64 i = 0; i < count; ++i) prover->compute(input->scalars, wanted);
     return static_cast<double>(count * rows);
   };
 }

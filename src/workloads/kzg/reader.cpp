@@ -1,6 +1,9 @@
 // What a rank keeps from batch to batch: its open file, and its prover.
 #include <fmt/format.h>
 
+#include <atomic>
+
+#include "cyclotome/device/transfer_memory.hpp"
 #include "deck/input_error.hpp"
 #include "workloads/kzg/batch.hpp"
 #include "workloads/kzg/setup_file.hpp"
@@ -16,7 +19,8 @@ class BatchReader {
     u64 count = 0;
     for (rows::Span const& span : spans) count += span.rows;
     auto batch = std::make_unique<Batch>(
-        settings_, [this](double rows) -> kzg::Prover& { return prover(rows); }, count);
+        settings_, [this](double rows) -> kzg::Prover& { return prover(rows); }, count,
+        *input_memory_);
     for (rows::Span const& span : spans) {
       if (!file_ || span.path != open_path_) file_ = open_input(span.path, settings_.recipe.input);
       open_path_ = span.path;
@@ -30,6 +34,7 @@ class BatchReader {
  private:
   kzg::Prover& prover(double expected_rows) {
     if (prover_) return *prover_;
+    input_memory_ = &transfer_memory_;
     kzg::ProverOptions options;
     if (settings_.recipe.input.kind == InputKind::polynomials)
       options.shape = settings_.recipe.shape;
@@ -48,6 +53,9 @@ class BatchReader {
   }
 
   Settings settings_;
+  device::TransferMemory transfer_memory_;
+  /// Ordinary until a batch is computed, since one that only reads may have no device.
+  std::atomic<std::pmr::memory_resource*> input_memory_ = std::pmr::new_delete_resource();
   std::optional<kzg::Prover> prover_;
   std::string open_path_;
   std::unique_ptr<InputFile> file_;
