@@ -19,9 +19,12 @@ struct WideCases {
   double* tables;
   int teams;
 
-  /// R is 2^(52 * digits), and at least 16 m: no product then needs a correction.
+  /// R is 2^(52 * digits), and at least 16 m: no product then needs a correction. Squarings
+  /// save about a quarter of the work, but take whole lanes' digits; R grows where that pays.
   [[nodiscard]] CYCLOTOME_INLINE int digits() const {
-    return (64 * cases.moduli.limbs + 4 + field::kDigitBits - 1) / field::kDigitBits;
+    int const fewest = (64 * cases.moduli.limbs + 4 + field::kDigitBits - 1) / field::kDigitBits;
+    int const whole = (fewest + kLaneDigits - 1) / kLaneDigits * kLaneDigits;
+    return 4 * whole <= 5 * fewest ? whole : fewest;
   }
   /// 2^this lanes share a row.
   [[nodiscard]] CYCLOTOME_INLINE int sharing_bits() const {

@@ -152,13 +152,15 @@ TEST_CASE("Fr's butterfly in words of 32 bits equals GMP, with plain and spread 
 TEST_CASE("A product of digits in FP64 is exact", "[field]") {
   std::mt19937_64 random(1);
   for (int round = 0; round < 100000; ++round) {
-    auto const a = static_cast<u64>(edgy(random, u64{1} << 50, kDigitMask));
-    auto const b = static_cast<u64>(edgy(random, u64{1} << 50, kDigitMask));
-    DigitProduct const product = digit_product(digit_to_double(a), digit_to_double(b));
+    // A balanced digit, by one that is doubled or has no sign.
+    auto const a = static_cast<i64>(edgy(random, u64{1} << 50, 2 * kHalfDigit) - kHalfDigit);
+    auto const b = static_cast<i64>(edgy(random, kHalfDigit, 4 * kHalfDigit) - 2 * kHalfDigit);
+    DigitProduct const product = digit_product(static_cast<double>(a), static_cast<double>(b));
     CAPTURE(a, b);
-    REQUIRE(((u128{product.high - DigitProduct::kHighBias} << kDigitBits) +
-                 static_cast<i64>(product.low - DigitProduct::kLowBias) ==
-             u128{a} * b));
+    auto const wide = [](u64 value) { return static_cast<u128>(static_cast<i64>(value)); };
+    REQUIRE(((wide(product.high - DigitProduct::kHighBias) << kDigitBits) +
+                 wide(product.low - DigitProduct::kLowBias) ==
+             wide(a) * wide(b)));
   }
 }
 
