@@ -2,6 +2,9 @@
 // GPU some teams' sieves use the integer units while others' tests use the FP64 units.
 #pragma once
 
+#include <array>
+#include <utility>
+
 #include "mersenne/divisor_tests.hpp"
 #include "mersenne/sieve.hpp"
 
@@ -65,6 +68,8 @@ struct DivisorSearch {
   static constexpr int kNextWordCell = Segment::kScratchWords;
   static constexpr int kScratchBytes = 4 * (kNextWordCell + 1);
   static constexpr int kResidentTeams = 4;
+  /// Candidates to a lane, which share the ladder's branches.
+  static constexpr int kAbreast = device::kGpuScratch ? 2 : 1;
 
   SearchBatch batch;
 
@@ -81,13 +86,14 @@ struct DivisorSearch {
                           index,
                           static_cast<int>(device::smaller(left_in_class, u64{kSegmentBits}))};
     lanes.share(0, 1, [&](int /*first*/) { lanes.write(kNextWordCell, 0U); });
-    lanes.need_only(segment.words());
     segment.sieve(lanes);
+    lanes.need_only(segment.words());
 
     u64 const two_p = 2 * u64{search.exponent};
-    Test test(search.first_candidate + u128{k_offset} * two_p, two_p * search.class_modulus,
-              search.ladder.start);
-    test_survivors(lanes, segment.words(), search.ladder, test, [&](int survivor) {
+    auto tests = tests_for(std::make_index_sequence<kAbreast>(),
+                           search.first_candidate + u128{k_offset} * two_p,
+                           two_p * search.class_modulus, search.ladder);
+    test_survivors(lanes, segment.words(), search.ladder, tests, [&](int survivor) {
       int const slot = Kokkos::atomic_fetch_add(batch.hit_count, 1);
       if (slot < batch.hit_capacity)
         batch.hits[slot] = {k_offset + u64{search.class_modulus} * survivor, owner};
@@ -95,37 +101,65 @@ struct DivisorSearch {
   }
 
  private:
-  /// Lanes take words of the sieve as they need them, so all stay busy until the last few.
+  using Tests = std::array<Test, kAbreast>;
+
+  template <std::size_t... I>
+  static CYCLOTOME_INLINE Tests tests_for(std::index_sequence<I...> /*places*/, u128 first,
+                                          u64 step, Ladder const& ladder) {
+    return {(static_cast<void>(I), Test(first, step, ladder))...};
+  }
+
+  /// Most words of the sieve are dealt out. Lanes take the rest as they need them, so all stay busy
+  /// until the last few.
   template <class Report>
   static CYCLOTOME_INLINE void test_survivors(device::Lanes& lanes, int words, Ladder ladder,
-                                              Test& test, Report const& report) {
+                                              Tests& tests, Report const& report) {
     constexpr int kNone = -1;
     PerLane<u32> untested;
     PerLane<int> word;
-    PerLane<int> survivor;
-    lanes.each([&](Lane lane) { untested(lane) = 0; });
-    auto const take_next = [&](Lane lane) {
-      survivor(lane) = kNone;
+    PerLane<int, kAbreast> survivors;
+    int const dealt = words / device::kLanes * 7 / 8 * device::kLanes;
+    lanes.each([&](Lane lane) {
+      untested(lane) = 0;
+      word(lane) = lane.index() - device::kLanes;
+    });
+    auto const next = [&](Lane lane) {
       while (untested(lane) == 0) {
-        word(lane) = static_cast<int>(lanes.fetch_and_increment(kNextWordCell));
-        if (word(lane) >= words) return false;
+        word(lane) += device::kLanes;
+        if (word(lane) >= dealt) {
+          word(lane) = dealt + static_cast<int>(lanes.fetch_and_increment(kNextWordCell));
+          if (word(lane) >= words) return kNone;
+        }
         untested(lane) = lanes.read<u32>(word(lane));
       }
-      survivor(lane) = 32 * word(lane) + device::lowest_set_bit(untested(lane));
-      untested(lane) &= untested(lane) - 1;
-      return true;
+      int const bit = device::bit_length(untested(lane)) - 1;
+      untested(lane) ^= u32{1} << bit;
+      return 32 * word(lane) + bit;
+    };
+    auto const take_next = [&](Lane lane) {
+      CYCLOTOME_UNROLL
+      for (int i = 0; i < kAbreast; ++i) survivors(lane, i) = next(lane);
+      return survivors(lane, 0) != kNone;
+    };
+    auto const each_test = [&](auto const& f) {
+      device::unrolled<kAbreast>([&](auto i) { lanes.each([&](Lane lane) { f(lane, i); }); });
     };
     while (lanes.any(take_next)) {
-      lanes.each([&](Lane lane) { test.start(lane, device::larger(survivor(lane), 0)); });
-      for (int bit = ladder.steps - 1; bit >= 0; --bit) {
-        if ((ladder.doublings >> bit & 1) != 0) {
-          lanes.each([&](Lane lane) { test.template square<true>(lane); });
+      each_test(
+          [&](Lane lane, int i) { tests[i].start(lane, device::larger(survivors(lane, i), 0)); });
+      CYCLOTOME_ROLLED
+      for (u32 bit = u32{1} << ladder.steps >> 1; bit != 0; bit >>= 1) {
+        if ((ladder.doublings & bit) != 0) {
+          each_test([&](Lane lane, int i) { tests[i].template square<true>(lane); });
         } else {
-          lanes.each([&](Lane lane) { test.template square<false>(lane); });
+          each_test([&](Lane lane, int i) { tests[i].template square<false>(lane); });
         }
       }
       lanes.each_in_turn([&](Lane lane) {
-        if (test.divides(lane) && survivor(lane) != kNone) report(survivor(lane));
+        CYCLOTOME_UNROLL
+        for (int i = 0; i < kAbreast; ++i) {
+          if (tests[i].divides(lane) && survivors(lane, i) != kNone) report(survivors(lane, i));
+        }
       });
     }
   }

@@ -5,6 +5,7 @@
 // Every rounding in the FP64 tests matters, so they must not be built with fast-math.
 #pragma once
 
+#include <bit>
 #include <cmath>
 
 #include "cyclotome/device/lanes.hpp"
@@ -21,6 +22,7 @@ struct Ladder {
   int start;
   int steps;
   u32 doublings;
+  u32 goal = 1;  ///< what the test's power is modulo a divisor
 
   /// Reaches 2^p, from a start of at most `max_start`.
   static Ladder up_to(u32 exponent, int max_start) {
@@ -33,6 +35,7 @@ struct Ladder {
 // Adding 1.5 * 2^(52 + k) rounds to a multiple of 2^k.
 inline constexpr double kRound0 = 0x1.8p52;
 inline constexpr double kRound26 = 0x1.8p78;
+inline constexpr double kRound32 = 0x1.8p84;
 inline constexpr double kRound53 = 0x1.8p105;
 
 /// q < 2^50 in one double, at 6 operations a squaring.
@@ -42,10 +45,10 @@ class SingleDoubleTest {
 
   static Ladder ladder(u32 exponent, int /*fewest_bits*/) { return Ladder::up_to(exponent, 49); }
 
-  CYCLOTOME_INLINE SingleDoubleTest(u128 first, u64 step, int start)
+  CYCLOTOME_INLINE SingleDoubleTest(u128 first, u64 step, Ladder const& ladder)
       : first_(static_cast<double>(static_cast<u64>(first))),
         step_(static_cast<double>(step)),
-        start_(static_cast<double>(u64{1} << start)) {}
+        start_(static_cast<double>(u64{1} << ladder.start)) {}
 
   CYCLOTOME_INLINE void start(Lane lane, int index) {
     q_(lane) = std::fma(index, step_, first_);
@@ -76,7 +79,8 @@ class SingleDoubleTest {
   PerLane<double> x_;
 };
 
-/// 2^55 < q < 2^77 in two doubles, at 26 operations a squaring.
+/// 2^55 < q < 2^77 in two doubles, at 26 operations a squaring. For a CPU, whose vectors are slow
+/// to mix doubles and words.
 class SplitDoubleTest {
  public:
   static constexpr int kCost = 26;
@@ -86,8 +90,10 @@ class SplitDoubleTest {
     return Ladder::up_to(exponent, fewest_bits - 2);
   }
 
-  CYCLOTOME_INLINE SplitDoubleTest(u128 first, u64 step, int start)
-      : first_(split(first)), step_(split(step)), start_(normalized(0, std::ldexp(1.0, start))) {}
+  CYCLOTOME_INLINE SplitDoubleTest(u128 first, u64 step, Ladder const& ladder)
+      : first_(split(first)),
+        step_(split(step)),
+        start_(normalized(0, std::ldexp(1.0, ladder.start))) {}
 
   CYCLOTOME_INLINE void start(Lane lane, int index) {
     Split const q = normalized(std::fma(index, step_.high, first_.high),
@@ -153,6 +159,172 @@ class SplitDoubleTest {
   PerLane<double> x_low_;
 };
 
+/// 2^50 < q < 2^82 in doubles and 32-bit words together, at 16 FP64 operations a squaring. The
+/// doubles find the quotient and estimate the remainder. The words, for which a GPU has other
+/// units, give the low bits that rounding loses.
+class MixedTest {
+ public:
+  static constexpr int kCost = 17;
+
+  /// Stops at 2^ceil(p / 2), since the last squaring need not be finished. The start keeps the
+  /// first quotient within 2^81, as the later ones are.
+  static Ladder ladder(u32 exponent, int fewest_bits) {
+    Ladder ladder = Ladder::up_to(exponent - exponent / 2, (fewest_bits + 79) / 2);
+    ladder.goal = 1 + exponent % 2;
+    return ladder;
+  }
+
+  CYCLOTOME_INLINE MixedTest(u128 first, u64 step, Ladder const& ladder)
+      : first_(split(first)),
+        step_(split(step)),
+        first_bits_(static_cast<u64>(first)),
+        step_bits_(step),
+        start_(split(u128{1} << ladder.start)),
+        goal_(ladder.goal),
+        top_bit_(first_.low_word << 31) {}
+
+  CYCLOTOME_INLINE void start(Lane lane, int index) {
+    u64 const low_bits = first_bits_ + step_bits_ * static_cast<u32>(index);
+    q_low_word_(lane) = static_cast<u32>(low_bits);
+    q_low_(lane) = signed_value(q_low_word_(lane));
+    double const lows = std::fma(index, step_.low, first_.low);
+    double const carry = lows - q_low_(lane);
+    q_high_(lane) = std::fma(index, step_.high, first_.high) + carry;
+    // Taken from q_low_ alone, nvcc would work it out again in every squaring.
+    q_low_times_4_(lane) = std::fma(carry, -4, 4 * lows);
+    q_high_word_(lane) = (low_bits + (u32{1} << 31)) >> 32;
+    reciprocal_(lane) = 1 / (q_high_(lane) + q_low_(lane));
+    // The product of a power of two's words is 0 or 2^31.
+    set_x(lane, {start_.high / 2, start_.low_word, 0});
+  }
+
+  /// Gives at most about q / 2 + 2^63 in size, since the quotient leaves out the low part's square.
+  template <bool Doubles>
+  CYCLOTOME_INLINE void square(Lane lane) {
+    constexpr int kFactor = Doubles ? 2 : 1;
+    Rest const rest = reduced_once<kFactor>(lane);
+    set_x(lane, remainder<kFactor>(lane, rest, lower_quotient<kFactor>(lane, rest.estimate)));
+  }
+
+  /// Takes the last squaring, with a true quotient. Its low word rules out all but one q in 2^32.
+  [[nodiscard]] CYCLOTOME_INLINE bool divides(Lane lane) const {
+    Rest const rest = reduced_once<1>(lane);
+    double const lower =
+        lower_quotient<1>(lane, std::fma(x_low(lane), x_low(lane) / 4, rest.estimate));
+    return remainder_word<1>(lane, lower) == goal_ &&
+           remainder<1>(lane, rest, lower).half_high == 0;
+  }
+
+ private:
+  /// Every number is high + low, with high a multiple of 2^32 and |low| <= 2^31. A part's word is
+  /// low, or high / 2^32, modulo 2^32.
+  struct Split {
+    double high;
+    double low;
+    u32 low_word;
+  };
+  struct Residue {
+    double half_high;
+    u32 low_word;
+    u32 cross_word;  ///< the product of both words, but for its top bit
+  };
+  /// Factor * (x^2 - low^2) - upper * q, where `upper` is the quotient to a multiple of 2^32.
+  struct Rest {
+    double estimate;  ///< over 4 * Factor, as `half_high` leaves it
+    u32 minus_upper_word;
+  };
+
+  static CYCLOTOME_INLINE u32 low_word(double value) {
+    return static_cast<u32>(std::bit_cast<u64>(value));
+  }
+  static CYCLOTOME_INLINE u32 high_word(double value) { return std::bit_cast<u64>(value) >> 32; }
+  static CYCLOTOME_INLINE double of_words(u32 high, u32 low) {
+    return std::bit_cast<double>(u64{high} << 32 | low);
+  }
+  static CYCLOTOME_INLINE double signed_value(u32 word) { return static_cast<std::int32_t>(word); }
+  static CYCLOTOME_INLINE Split split(u128 value) {
+    auto const high = static_cast<u64>((value + (u32{1} << 31)) >> 32);
+    auto const word = static_cast<u32>(value);
+    return {static_cast<double>(high) * 0x1p32, signed_value(word), word};
+  }
+
+  [[nodiscard]] CYCLOTOME_INLINE double x_low(Lane lane) const {
+    return signed_value(x_low_word_(lane));
+  }
+  CYCLOTOME_INLINE void set_x(Lane lane, Residue const& x) {
+    x_half_high_(lane) = x.half_high;
+    x_low_word_(lane) = x.low_word;
+    x_cross_word_(lane) = x.cross_word;
+  }
+
+  /// Before scaling, the terms of `exact` are multiples of 2^64 below 2^115. The two sums after it
+  /// are below 2^114 and 2^115, so together they err by at most 3 * 2^60.
+  template <int Factor>
+  [[nodiscard]] CYCLOTOME_INLINE Rest reduced_once(Lane lane) const {
+    constexpr double kRound = kRound32 / (4 * Factor);
+    double const high = x_half_high_(lane);
+    double const top = high * high;
+    double const rounded = std::fma(-top, reciprocal_(lane), kRound);
+    double const minus_upper = rounded - kRound;
+    double const exact = std::fma(minus_upper, q_high_(lane), top) + std::fma(high, high, -top);
+    return {std::fma(high, x_low(lane), std::fma(minus_upper, q_low_(lane), exact)),
+            low_word(rounded)};
+  }
+
+  /// (kRound0 - lower) / (4 * Factor), where `lower` is the rest of the quotient, below 2^47.
+  template <int Factor>
+  [[nodiscard]] CYCLOTOME_INLINE double lower_quotient(Lane lane, double estimate) const {
+    return std::fma(-estimate, reciprocal_(lane), kRound0 / (4 * Factor));
+  }
+
+  template <int Factor>
+  [[nodiscard]] CYCLOTOME_INLINE u32 remainder_word(Lane lane, double rounded) const {
+    return Factor * x_low_word_(lane) * x_low_word_(lane) + low_word(rounded) * q_low_word_(lane);
+  }
+
+  /// The remainder is the low parts' products plus a bulk, which is a multiple of 2^32.
+  template <int Factor>
+  [[nodiscard]] CYCLOTOME_INLINE Residue remainder(Lane lane, Rest const& rest,
+                                                   double rounded) const {
+    constexpr double kRound = kRound32 / (4 * Factor);
+    double const minus_lower = rounded - kRound0 / (4 * Factor);
+    // The word of bulk + 2^63. Taking the bulk from it leaves 2^63 modulo 2^64, so an error of
+    // 5 * 2^60 in the estimate does not reach the bits above, which are then known too.
+    u32 const bulk_word = top_bit_ + 2 * Factor * x_cross_word_(lane) +
+                          rest.minus_upper_word * q_low_word_(lane) +
+                          low_word(rounded) * q_high_word_(lane);
+    double const minus_top = std::fma(-minus_lower, q_high_(lane),
+                                      of_words(high_word(kRound), bulk_word) - rest.estimate);
+    double const half_bulk =
+        of_words(high_word(kRound32 / 2) + high_word(kRound) - high_word(minus_top), bulk_word);
+
+    u32 const word = remainder_word<Factor>(lane, rounded);
+    double const low = signed_value(word);
+    // Times Factor this is within 2^28 of a multiple of 2^32, to which the next sum rounds it.
+    double const carry = std::fma(minus_lower, q_low_times_4_(lane),
+                                  std::fma(x_low(lane), x_low(lane), -low / Factor));
+    double const half_high = std::fma(carry, Factor / 2.0, half_bulk);
+    return {half_high - (kRound32 + 0x1p63) / 2, word, low_word(half_high) * word};
+  }
+
+  Split first_;
+  Split step_;
+  u64 first_bits_;
+  u64 step_bits_;
+  Split start_;
+  u32 goal_;
+  u32 top_bit_;  ///< 2^31, as q is odd. nvcc would give a constant an instruction of its own.
+  PerLane<double> q_high_;
+  PerLane<double> q_low_;
+  PerLane<double> q_low_times_4_;
+  PerLane<double> reciprocal_;
+  PerLane<double> x_half_high_;
+  PerLane<u32> q_high_word_;
+  PerLane<u32> q_low_word_;
+  PerLane<u32> x_low_word_;
+  PerLane<u32> x_cross_word_;
+};
+
 /// Any q that fits the limbs. It finds 2^-p, which is 1 just when 2^p is and needs no division to
 /// set up: a plain power of two is already the Montgomery form of a negative power.
 ///
@@ -174,8 +346,8 @@ class MontgomeryTest {
     return {Value::kBits - 1 - static_cast<int>(last >> steps), steps, static_cast<u32>(~last)};
   }
 
-  CYCLOTOME_INLINE MontgomeryTest(u128 first, u64 step, int start)
-      : first_(first), step_(step), start_(Value::of(u128{1} << start)) {}
+  CYCLOTOME_INLINE MontgomeryTest(u128 first, u64 step, Ladder const& ladder)
+      : first_(first), step_(step), start_(Value::of(u128{1} << ladder.start)) {}
 
   CYCLOTOME_INLINE void start(Lane lane, int index) {
     q_(lane) = Reducer(Value::of(first_ + step_ * static_cast<u32>(index)));

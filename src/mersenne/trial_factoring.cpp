@@ -13,9 +13,8 @@
 namespace cyclotome::mersenne {
 namespace {
 
-constexpr u32 kLargestSievingPrime = 1 << 21;
-/// Keeps a search's teams, and its segments in a class, well within an int.
 constexpr u64 kMaxSearchSize = u64{1} << 40;
+static_assert(kMaxSearchSize <= u64{kMaxClassModulus} * kMaxSegments * kSegmentBits);
 // A launch ends at these sizes.
 constexpr int kMaxBatchPrimes = 1 << 21;
 constexpr int kMaxBatchTeams = 1 << 20;
@@ -23,7 +22,7 @@ constexpr std::size_t kMaxBatchSearches = 1 << 12;
 
 /// More classes leave less to sieve, but each must be long enough to repay setting up its primes.
 u32 class_modulus_for(u64 size) {
-  for (u32 const modulus : {4620, 420, 60, 12}) {
+  for (u32 const modulus : {int{kMaxClassModulus}, 420, 60, 12}) {
     if (size / modulus >= kSegmentBits / 4) return modulus;
   }
   return 4;
@@ -76,12 +75,15 @@ class TrialFactorer::Engine {
     std::vector<std::vector<u128>> found(windows.size());
     if (use_fp64_) {
       search<SingleDoubleTest>(windows, 0, 50, found);
-      search<Montgomery60Test>(windows, 50, 55, found);
-      search<SplitDoubleTest>(windows, 55, 77, found);
+      if constexpr (!device::kIsGpu) {
+        search<Montgomery60Test>(windows, 50, 55, found);
+        search<SplitDoubleTest>(windows, 55, 77, found);
+      }
+      search<MixedTest>(windows, device::kIsGpu ? 50 : 77, 82, found);
     } else {
       search<Montgomery60Test>(windows, 0, 60, found);
     }
-    search<Montgomery92Test>(windows, use_fp64_ ? 77 : 60, 92, found);
+    search<Montgomery92Test>(windows, use_fp64_ ? 82 : 60, 92, found);
     search<Montgomery96Test>(windows, 92, kMaxFactorBits, found);
     for (std::vector<u128>& divisors : found) std::ranges::sort(divisors);
     return found;

@@ -68,9 +68,9 @@ TEST_CASE("Leaving out any barrier makes a race", "[races]") {
       CHECK((faults_in(kernels, barrier) > 0) == (barrier < ring.second));
     }
   }
-  for (int barrier = 0; barrier <= 3; ++barrier) {
+  for (int barrier = 0; barrier <= 2; ++barrier) {
     CAPTURE(barrier);
-    CHECK((faults_in([] { factor(true); }, barrier) > 0) == (barrier < 3));
+    CHECK((faults_in([] { factor(true); }, barrier) > 0) == (barrier < 2));
   }
 }
 

@@ -13,7 +13,7 @@ template <class Test>
 bool divides(u32 exponent, u128 q, u64 step, int index) {
   u128 const first = q - u128{step} * index;
   Ladder const ladder = Test::ladder(exponent, bit_length(first));
-  auto const test = std::make_unique<Test>(first, step, ladder.start);
+  auto const test = std::make_unique<Test>(first, step, ladder);
   Lane const lane{0, 0};
   test->start(lane, index);
   for (int bit = ladder.steps - 1; bit >= 0; --bit) {
@@ -58,11 +58,27 @@ void check_sizes(int from_bits, int to_bits) {
 TEST_CASE("Each divisor test is exact over its whole range", "[factoring]") {
   check_sizes<SingleDoubleTest>(1, 50);
   check_sizes<SplitDoubleTest>(55, 77);
+  check_sizes<MixedTest>(50, 51);
+  check_sizes<MixedTest>(50, 82);
   check_sizes<MontgomeryTest<field::Montgomery<u32, 2>, true>>(1, 60);
   check_sizes<MontgomeryTest<field::Montgomery<u64, 1>, true>>(1, 60);
   check_sizes<MontgomeryTest<field::Montgomery<u32, 3>, true>>(60, 92);
   check_sizes<MontgomeryTest<field::Montgomery<u32, 3>, false>>(92, 96);
   check_sizes<MontgomeryTest<field::Montgomery<u64, 2>, true>>(60, 96);
+}
+
+TEST_CASE("The mixed test is exact for short ladders, and at the ends of its range",
+          "[factoring]") {
+  for (int bits = 51; bits <= 82; ++bits) {
+    // The order of 2 is `bits` for the first, and twice one less for the second.
+    for (auto const& [q, order] :
+         {std::pair{(u128{1} << bits) - 1, bits}, {(u128{1} << (bits - 1)) + 1, 2 * bits - 2}}) {
+      for (u32 exponent = 2; exponent < 3000; ++exponent) {
+        CAPTURE(to_mpz(q), exponent);
+        REQUIRE(divides<MixedTest>(exponent, q, 0, 0) == (exponent % order == 0));
+      }
+    }
+  }
 }
 
 }  // namespace cyclotome::mersenne
