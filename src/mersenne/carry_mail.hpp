@@ -15,7 +15,8 @@ namespace cyclotome::mersenne {
 
 struct CarryMail {
   /// Tickets take these in turn, so that letters never leave the cache. A team that finds its slot
-  /// still in use waits, which is rare unless the device holds twice as many teams.
+  /// still in use waits, which is rare unless the device holds twice as many teams. The last ticket
+  /// has one more to itself.
   static constexpr int kSlotLog = 8;
   static constexpr int kSlots = 1 << kSlotLog;
 
@@ -25,7 +26,7 @@ struct CarryMail {
   int tiles;
 
   static CarryMail make(int tiles, Board* board, device::Arena& arena) {
-    std::size_t const slots = std::min(tiles + 1, kSlots);
+    std::size_t const slots = std::min(tiles, kSlots) + 1;
     return {arena.zeros<i64>("cyclotome::mersenne::carries", slots * kInnerRadix * device::kLanes),
             arena.zeros<u32>("cyclotome::mersenne::receipts", tiles + 1), board, tiles};
   }
@@ -35,8 +36,9 @@ struct CarryMail {
     auto const is_stale = [&](int number) {
       return device::read_shared(receipts + device::larger(number, 0)) ^ ticket.tag;
     };
-    return ticket.number < device::smaller(tiles, int{kSlots}) ||
-           (is_stale(ticket.number - kSlots) | is_stale(ticket.number - kSlots + 1)) == 0;
+    int const last_sender = ticket.number - kSlots;
+    int const last_reader = ticket.number == tiles ? last_sender : last_sender + 1;
+    return ticket.number < ring_size() || (is_stale(last_sender) | is_stale(last_reader)) == 0;
   }
 
   /// `is_free` is what `may_send` gave earlier, so that the answer's delay is hidden.
@@ -97,14 +99,16 @@ struct CarryMail {
   }
 
  private:
-  [[nodiscard]] CYCLOTOME_INLINE i64* box_of(int number, Lane lane) const {
-    return device::as_base(boxes +
-                           ((number & (kSlots - 1)) * kInnerRadix * device::kLanes + lane.index()));
+  [[nodiscard]] CYCLOTOME_INLINE int ring_size() const {
+    return device::smaller(tiles, int{kSlots});
   }
-  /// The first launch has the tag 1, and a slot's first letter the parity 1.
+  [[nodiscard]] CYCLOTOME_INLINE i64* box_of(int number, Lane lane) const {
+    int const slot = number == tiles ? ring_size() : number & (kSlots - 1);
+    return device::as_base(boxes + (slot * kInnerRadix * device::kLanes + lane.index()));
+  }
+  /// A launch uses a slot once, or an even number of times, since `tiles` is a power of two.
   [[nodiscard]] CYCLOTOME_INLINE u32 parity_of(int number, u32 tag) const {
-    u32 const uses_in_a_launch = ((tiles - (number & (kSlots - 1))) >> kSlotLog) + 1;
-    return ((number >> kSlotLog) + 1 + (uses_in_a_launch & ~tag)) & 1;
+    return number == tiles || tiles <= kSlots ? tag : ~number >> kSlotLog & 1;
   }
 
   static CYCLOTOME_INLINE i64 letter_of(i64 carry) { return carry << 1; }
