@@ -9,6 +9,7 @@
 #include "cyclotome/mersenne/proof.hpp"
 #include "cyclotome/mersenne/trial_factoring.hpp"
 #include "workloads/mersenne/job.hpp"
+#include "workloads/mersenne/known_factors.hpp"
 
 namespace cyclotome::workloads::mersenne_job {
 namespace {
@@ -57,23 +58,9 @@ bool convoys_square(Transform transform) {
   return all_agree;
 }
 
-/// One factor for each size that has a kernel of its own.
-bool finds_known_factors(bool use_fp64) {
-  struct Known {
-    u32 exponent;
-    u128 k;
-  };
-  constexpr Known kKnown[] = {{200731, 2614221933},
-                              {200017, 85846303143},
-                              {55003129, 160638687327},
-                              {51027377, 762832516479103},
-                              {53097391, 1660470362901298004},
-                              {86895329, u128{16746042453474796405U} * 10 + 6}};
+bool factors_correctly(bool use_fp64) {
   mersenne::TrialFactorer factorer(use_fp64);
-  return std::ranges::all_of(kKnown, [&](Known const& known) {
-    mersenne::FactorWindow const window{known.exponent, known.k - 1'000'000, known.k + 1'000'000};
-    return factorer.divisors({&window, 1}).front() == std::vector<u128>{window.candidate(known.k)};
-  });
+  return finds_known_factors(factorer);
 }
 
 bool gives_residue(mersenne::TestRequest const& request, u64 res64) {
@@ -109,8 +96,8 @@ bool builds_proofs(Transform transform) {
 std::vector<SelfTest> self_tests() {
   std::vector<SelfTest> tests{
       {"montgomery", [] { return field::montgomery_mismatches() == 0; }},
-      {"trial_factor_fp64", [] { return finds_known_factors(true); }},
-      {"trial_factor_integer", [] { return finds_known_factors(false); }},
+      {"trial_factor_fp64", [] { return factors_correctly(true); }},
+      {"trial_factor_integer", [] { return factors_correctly(false); }},
   };
   for (Transform const transform : {Transform::fp64, Transform::ntt}) {
     tests.push_back({fmt::format("square_{}", name_of(transform)),

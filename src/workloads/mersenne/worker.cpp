@@ -15,6 +15,7 @@
 #include "store/files.hpp"
 #include "workloads/mersenne/costs.hpp"
 #include "workloads/mersenne/job.hpp"
+#include "workloads/mersenne/known_factors.hpp"
 #include "workloads/mersenne/messages.hpp"
 #include "workloads/mersenne/residue_files.hpp"
 #include "workloads/mersenne/supervision.hpp"
@@ -109,6 +110,11 @@ class Worker final : public cluster::Worker {
   }
 
   Message factor(std::vector<mersenne::FactorWindow> const& windows) {
+    factorer_is_sound_ = factorer_is_sound_ || finds_known_factors(factorer_);
+    if (!factorer_is_sound_) {
+      throw std::runtime_error(
+          "trial factoring missed a known factor, so this device or this build is at fault");
+    }
     std::vector<std::vector<u128>> const divisors = factorer_.divisors(windows);
     std::vector<std::vector<Find>> finds(windows.size());
     for (std::size_t i = 0; i < windows.size(); ++i) {
@@ -258,6 +264,7 @@ class Worker final : public cluster::Worker {
   std::mutex mutex_;
   std::deque<std::vector<Task>> spent_gcds_{3};
   mersenne::TrialFactorer factorer_{device::describe().fast_fp64};
+  bool factorer_is_sound_ = false;
 };
 
 }  // namespace
