@@ -2,23 +2,13 @@
 #pragma once
 
 #include "cyclotome/device/lanes.hpp"
+#include "cyclotome/device/memory.hpp"
 #include "ntt/spread_twiddles.hpp"
 #include "ntt/team_kernels.hpp"
 
 namespace cyclotome::ntt {
 
 static_assert(device::kLanes == 1 << kLaneBits);
-
-/// Hides how a pointer was made. Otherwise nvcc takes it apart for each offset, adds the indices in
-/// 64 bits and scales them: four instructions for an address, not one.
-template <class T>
-CYCLOTOME_INLINE T* opaque(T* pointer) {
-#ifdef __CUDA_ARCH__
-  asm("" : "+l"(pointer));
-  __builtin_assume(__isGlobal(pointer));
-#endif
-  return pointer;
-}
 
 /// Otherwise nvcc keeps each bit of the number in a register of its own, from step to step.
 CYCLOTOME_INLINE u32 opaque_number(device::Lane lane) {
@@ -91,7 +81,7 @@ struct PassKernel {
     auto const visit = [&](auto const& exists) {
       lanes.each([&](Lane lane) {
         u32 const first = first_place(lanes, lane, addresses);
-        T* const elements = opaque(array + origin(lanes) + first);
+        T* const elements = device::as_base(array + origin(lanes) + first);
         CYCLOTOME_UNROLL
         for (int i = 0; i < kValues; ++i) {
           u32 const offset = addresses.places.value[i];
@@ -160,7 +150,7 @@ struct PassKernel {
       }
     }
     run_stages<kLead>(lanes, step, values, receive, [&](Lane lane, int k) {
-      return opaque(data.twiddles + first_twiddle(lane))[step.twiddles.value[k]];
+      return device::as_base(data.twiddles + first_twiddle(lane))[step.twiddles.value[k]];
     });
   }
 
