@@ -15,6 +15,7 @@ if(NOT Kokkos_ENABLE_CUDA)
   target_compile_options(race_checked PRIVATE $<$<CONFIG:Release>:-O1>)
   add_executable(race_tests device/races_test.cpp device/batch_races_test.cpp mersenne/sieve_test.cpp)
   target_link_libraries(race_tests PRIVATE test_main race_checked)
+  cyclotome_holds_kernels(race_tests)
   add_test(NAME races COMMAND race_tests)
 endif()
 
