@@ -14,12 +14,12 @@ using LaneField64 = field::WordField<u64, true>;
 struct RingDefaults {
   /// A twiddle, made ready for several products.
   template <class Scalar>
-  static CYCLOTOME_INLINE Scalar const& prepared(Scalar const& w) {
+  static CYCLOTOME_INLINE Scalar prepared(Scalar const& w) {
     return w;
   }
   /// A butterfly's first value goes through this in at least every second stage.
   template <class Value>
-  static CYCLOTOME_INLINE Value const& eased(Value const& a) {
+  static CYCLOTOME_INLINE Value eased(Value const& a) {
     return a;
   }
   /// Needs a value below 4m.
@@ -91,7 +91,7 @@ class Ring60 {
         thrice_(3 * modulus),
         easing_(0 - (u64{1} << 63) / modulus * modulus),
         negated_inverse_(0 - field::word_inverse(low(modulus))),
-        shift_(static_cast<int>(std::bit_width(modulus)) - 33),
+        shift_(std::bit_width(modulus) - 33),
         reciprocal_(static_cast<u32>((u128{1} << (64 + shift_)) / modulus)) {}
 
   [[nodiscard]] CYCLOTOME_INLINE Halves prepared(u64 w) const {
