@@ -85,7 +85,7 @@ struct DivisorSearch {
     Segment const segment{batch.primes + search.first_prime, search.prime_count, class_offset,
                           index,
                           static_cast<int>(device::smaller(left_in_class, u64{kSegmentBits}))};
-    lanes.share(0, 1, [&](int /*first*/) { lanes.write(kNextWordCell, 0U); });
+    lanes.once([&] { lanes.write(kNextWordCell, 0U); });
     segment.sieve(lanes);
     lanes.need_only(segment.words());
 

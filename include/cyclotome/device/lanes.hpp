@@ -176,19 +176,6 @@ class Lanes {
 #endif
   }
 
-  /// Deals each i in [begin, end) to a group, whose members split the work by running
-  /// f(i, member, members). On a CPU one member does it all.
-  template <class F>
-  CYCLOTOME_INLINE void share_among_groups(int begin, int end, F const& f) {
-    if constexpr (kGpuScratch) {
-      each_in_turn([&](Lane lane) {
-        for (int i = begin + lane.group; i < end; i += kGroups) f(i, lane.member, int{kGroupSize});
-      });
-    } else {
-      for (int i = begin; i < end; ++i) f(i, 0, 1);
-    }
-  }
-
   /// Runs f(lane) in turn, and tells whether it held for any of the lanes that move in step with
   /// the caller: a warp on a GPU, the team on a CPU. A loop on this must hold no team barrier.
   template <class F>

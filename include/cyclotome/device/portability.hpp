@@ -47,15 +47,6 @@ CYCLOTOME_INLINE constexpr T larger(T a, T b) {
   return a < b ? b : a;
 }
 
-/// Needs a bit to be set.
-CYCLOTOME_INLINE int lowest_set_bit(unsigned bits) {
-#ifdef __CUDA_ARCH__
-  return __ffs(bits) - 1;
-#else
-  return __builtin_ctz(bits);
-#endif
-}
-
 /// The number of bits up to the highest that is set.
 CYCLOTOME_INLINE int bit_length(std::uint64_t bits) {
 #ifdef __CUDA_ARCH__
