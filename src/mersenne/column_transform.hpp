@@ -13,8 +13,8 @@ struct ColumnTransform {
   static constexpr int kMaxStride = kInnerRadix * kAxis;
 
   Matrix<Scalar> matrix;
-  int const*
-      row_offsets;  ///< [depth][p][first point], padded so that a lane finds its own at fixed steps
+  /// [depth][p][first point], padded so that a lane finds its own at fixed steps.
+  int const* row_offsets;
   ntt::MiddleRadix radix;
   int width_log;
   int block_pitch;

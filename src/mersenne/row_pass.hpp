@@ -83,7 +83,7 @@ struct RowPass {
   CYCLOTOME_INLINE void operator()(Lanes& lanes, Order const& order) const {
     int const team = lanes.team();
     Tile tile;
-    load(lanes, team, tile);
+    load(lanes, tile);
     tile.update_outer(lanes, [&](Lane lane, Value* v) {
       conjugate_if(lane.member & 1, v);
       CYCLOTOME_UNROLL
@@ -101,12 +101,12 @@ struct RowPass {
       return;
     }
     if (order.mode == RowMode::square) {
-      pointwise(lanes, team, tile, [](Lane /*lane*/, int /*s*/, Value const& z, Value const& u) {
+      pointwise(lanes, tile, [](Lane /*lane*/, int /*s*/, Value const& z, Value const& u) {
         return Products{squared(z), squared(u), squared(reduced(z - u))};
       });
     } else {
       lanes.forget(zero);
-      pointwise(lanes, team, tile, [&](Lane lane, int s, Value const& z, Value const& u) {
+      pointwise(lanes, tile, [&](Lane lane, int s, Value const& z, Value const& u) {
         Value const other_z = operand(order, team, lane, s);
         Value const other_u = operand(order, team, lane, s + 1);
         return Products{z * other_z, u * other_u, reduced(z - u) * reduced(other_z - other_u)};
@@ -158,7 +158,8 @@ struct RowPass {
                                          spectrum_index(team & order.subtrahend_mask, lane, s)));
   }
 
-  CYCLOTOME_INLINE void load(Lanes& lanes, int team, Tile& tile) const {
+  CYCLOTOME_INLINE void load(Lanes& lanes, Tile& tile) const {
+    int const team = lanes.team();
     lanes.each_value<kAxis>([&](Lane lane, int p) {
       int const pair = pair_of(team, lane);
       Value const* const first = first_point(pair, pair < self_paired ? 0 : lane.member & 1, lane);
@@ -202,11 +203,10 @@ struct RowPass {
 
   /// At frequency k, the product of packed words is Z * Z' - (1 + w^k) / 4 * (Z - U) * (Z' - U').
   template <class Multiply>
-  CYCLOTOME_INLINE void pointwise(Lanes& lanes, int team, Tile& tile,
-                                  Multiply const& multiply) const {
+  CYCLOTOME_INLINE void pointwise(Lanes& lanes, Tile& tile, Multiply const& multiply) const {
     tile.update_inner(lanes, [&](Lane lane, Value* v) {
       using field::quartered;
-      Value const root = inner_twiddle<Direction::forward>(team)(lane, 1);
+      Value const root = inner_twiddle<Direction::forward>(lanes.team())(lane, 1);
       Value const quarter_root{quartered(root.re), quartered(root.im)};
       device::unrolled<kInnerRadix>([&](auto t) {
         constexpr int kPoint = 2 * decltype(t)::value;
